@@ -1,0 +1,3 @@
+//! The turnlight command.
+
+fn main() {}

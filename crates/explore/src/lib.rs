@@ -1,0 +1,1 @@
+//! The Explore view, for files of many chats.

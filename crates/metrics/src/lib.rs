@@ -1,0 +1,1 @@
+//! Evaluation and the paper's analyses, over plain analyses.

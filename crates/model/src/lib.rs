@@ -1,0 +1,1 @@
+//! The hierarchical attention network, its file and the live Scorer.

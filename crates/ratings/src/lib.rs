@@ -1,0 +1,1 @@
+//! Rating studies, merging and agreement.

@@ -1,0 +1,1 @@
+//! The rating studio's views and their storage.

@@ -1,0 +1,1 @@
+//! The shared Yew components and the live view.
