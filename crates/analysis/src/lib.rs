@@ -1,0 +1,12 @@
+//! What a model said about a chat, as plain data.
+//!
+//! A [`Trace`] is the model's raw output after every turn. Thresholds turn it into an
+//! [`Analysis`], so views can re-shade or step back in time without running the model.
+
+mod analysis;
+mod document;
+mod trace;
+
+pub use analysis::{Analysis, Thresholds};
+pub use document::{DocumentAnalysis, Sentence};
+pub use trace::{Reading, Step, Trace, Word};
