@@ -1,3 +1,15 @@
 //! What JavaScript calls: the Scorer, the element and the page's entry.
+//!
+//! One wasm file serves them all, so `main` mounts nothing.
+
+mod app;
+
+use wasm_bindgen::prelude::*;
 
 fn main() {}
+
+/// Shows the page in place of whatever `root` holds.
+#[wasm_bindgen(js_name = mountPage)]
+pub fn mount_page(root: web_sys::Element) {
+    yew::Renderer::<app::App>::with_root(root).render();
+}

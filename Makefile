@@ -1,0 +1,74 @@
+# See docs/development.md. Every target installs what it needs first.
+
+SHELL := bash
+.SHELLFLAGS := -euo pipefail -c
+.DEFAULT_GOAL := help
+.NOTPARALLEL:
+
+export TURNLIGHT_CACHE := $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/turnlight
+export PATH := $(TURNLIGHT_CACHE)/toolchain/bin:$(TURNLIGHT_CACHE)/tools/bin:$(PATH)
+
+# FEATURES=ndarray builds the same app on burn-ndarray.
+FEATURES ?=
+PORT ?= 8080
+TESTS ?= tests/*.test.js
+
+features := $(if $(FEATURES),--features $(FEATURES))
+wasm_crate := -p turnlight-wasm --target wasm32-unknown-unknown
+engine := dist/turnlight-wasm.js dist/turnlight-wasm_bg.wasm
+# What rustc emits for this target, and SIMD from .cargo/config.toml.
+wasm_features := $(addprefix --enable-,simd bulk-memory multivalue mutable-globals \
+	nontrapping-float-to-int reference-types sign-ext)
+
+.PHONY: help setup demo serve page offline cli build test test-rust test-browser lint
+
+help: ## List these targets
+	@grep -hE '^[a-z-]+:.*## ' $(MAKEFILE_LIST) | sed 's/:.*## /|/' | awk -F'|' '{ printf "%-14s%s\n", $$1, $$2 }'
+
+setup: ## Install the build tools that are missing
+	@bash scripts/setup.sh rust node trunk wasm-bindgen
+
+demo: offline serve ## Build the page and serve it
+
+serve: setup ## Serve dist/ as it is, on PORT
+	node scripts/serve.js dist $(PORT)
+
+page: setup ## Build dist/ and pkg/ quickly, unoptimised
+	trunk build $(features)
+	cp $(engine) pkg/
+
+offline: page ## The same, and dist/turnlight-offline.html
+	node scripts/offline.js dist
+
+cli: ## Build target/debug/turnlight
+	@bash scripts/setup.sh rust
+	cargo build -p turnlight $(features)
+
+build: setup ## Build what ships: target/release/turnlight, dist/ and pkg/
+	@bash scripts/setup.sh wasm-opt
+	cargo build --release -p turnlight $(features)
+	trunk build --release --cargo-profile web $(features)
+	wasm-opt -O2 --strip-debug --strip-producers $(wasm_features) dist/turnlight-wasm_bg.wasm -o dist/turnlight-wasm_bg.wasm
+	cp $(engine) pkg/
+	node scripts/offline.js dist
+
+test: test-rust cli offline test-browser ## Run every test
+
+test-rust: ## Run the Rust tests, and the model's on both backends
+	@bash scripts/setup.sh rust
+	cargo test --workspace
+	cargo test -p turnlight-model --features ndarray,autodiff
+
+test-browser: ## Run TESTS against dist/ and pkg/ as they are
+	@bash scripts/setup.sh node chromium firefox
+	node --test --test-concurrency=1 --test-reporter=spec $(TESTS)
+
+lint: ## Run rustfmt, clippy, eslint and tsc
+	@bash scripts/setup.sh rust node
+	cargo fmt --all --check
+	cargo clippy --workspace --all-targets -- -D warnings
+	cargo clippy $(wasm_crate) --all-targets -- -D warnings
+	node_modules/.bin/eslint --max-warnings 0 .
+	node_modules/.bin/tsc
+
+include $(wildcard */*.mk)

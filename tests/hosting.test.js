@@ -1,0 +1,9 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { openPage } from "./support/index.js";
+
+test("the page starts under a strict policy, from a sub-path, with the wrong wasm type", async (t) => {
+  const page = await openPage(t, { server: { base: "/tools/turnlight/", wrongMime: true } });
+  await page.locator("main").waitFor();
+  assert.equal(await page.getByRole("alert").count(), 0);
+});
