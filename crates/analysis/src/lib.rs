@@ -5,6 +5,7 @@
 
 mod analysis;
 mod document;
+pub mod shade;
 mod trace;
 
 pub use analysis::{Analysis, Thresholds};
