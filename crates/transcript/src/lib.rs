@@ -1,5 +1,38 @@
 //! Chats, and one reader for each transcript format.
+//!
+//! A [`Reader`] recognises the format from the content and yields one [`Record`] at a time.
+//! A record that cannot be read is a [`ReadError`], after which the reader carries on.
+//!
+//! ```
+//! use turnlight_transcript::{Options, Reader, Record};
+//!
+//! let file = r#"{"turns": [{"role": "customer", "text": "puk code"}]}"#;
+//! for record in Reader::new(file.as_bytes(), "chats.jsonl", &Options::default()) {
+//!     if let Record::Chat(transcript) = record? {
+//!         assert_eq!(transcript.chat.turns[0].text, "puk code");
+//!     }
+//! }
+//! # Ok::<(), turnlight_transcript::ReadError>(())
+//! ```
 
 mod chat;
+mod error;
+mod formats;
+mod json;
+mod limits;
+mod mask;
+mod options;
+mod reader;
+mod record;
+mod table;
+mod text;
 
 pub use chat::{Chat, Document, MAX_TURN_CHARS, MAX_TURNS, Reason, Role, Turn};
+pub use error::{Problem, ReadError};
+pub use limits::{MAX_BYTES, MAX_EXPANSION, MAX_NESTING, MAX_VALUES};
+pub use mask::{Masked, Sensitive, mask, masked_ranges};
+pub use options::{Columns, Options};
+pub use reader::Reader;
+pub use record::{Format, Record, Skipped, Transcript};
+pub use table::{Row, Table, column_key};
+pub use text::{decode, utf8_stream};

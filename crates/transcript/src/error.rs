@@ -1,0 +1,130 @@
+use std::{fmt, io};
+
+use crate::{MAX_BYTES, MAX_EXPANSION, MAX_NESTING, MAX_TURN_CHARS, MAX_TURNS, MAX_VALUES};
+
+/// A record or file that could not be read, and where. The caller adds the file's name.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct ReadError {
+    /// The line of the file, from 1, unless the whole file is at fault.
+    pub line: Option<usize>,
+    /// The id of the chat or document, if the source gave one.
+    pub id: Option<String>,
+    /// What is wrong.
+    pub problem: Problem,
+}
+
+/// What is wrong with a record or file.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Problem {
+    /// There is nothing to read.
+    #[error("it is empty")]
+    Empty,
+    /// The bytes could not be read or unpacked.
+    #[error("cannot read it: {0}")]
+    Io(String),
+    /// The bytes are in an encoding that does not declare itself, or are no text at all.
+    #[error("this is not UTF-8 text; save it as UTF-8 (in a spreadsheet, as \"CSV UTF-8\")")]
+    NotText,
+    /// The JSON is malformed.
+    #[error("broken JSON: {0}")]
+    Syntax(String),
+    /// No reader recognises the content, which is described here.
+    #[error(
+        "unknown format: {0}. Turnlight reads its own chat and document lines, Rasa, \
+         Bot Framework, Chatwoot, Zendesk, Intercom, Amazon Connect, Dialogflow CX, \
+         OpenAI-style messages, CSV and pasted \"Name: text\" lines"
+    )]
+    UnknownFormat(String),
+    /// The speakers have names but no roles. Read again with the customer and bot in the options.
+    #[error("cannot tell the customer from the bot among the speakers {}", quoted(.speakers))]
+    UnknownSpeakers {
+        /// Their names, in order of appearance.
+        speakers: Vec<String>,
+    },
+    /// A CSV file lacks a header that is needed. Read again with the column in the options.
+    #[error("cannot tell which column is the {missing} among {}", quoted(.found))]
+    UnknownColumn {
+        /// The field of [`Columns`](crate::Columns) to fill in.
+        missing: &'static str,
+        /// The headers that the file has.
+        found: Vec<String>,
+    },
+    /// A field or label has a value that it must not have.
+    #[error("{0}")]
+    Invalid(String),
+    /// The chat has this many customer turns.
+    #[error("it has {0} customer turns, and the limit is {MAX_TURNS}")]
+    TooManyTurns(usize),
+    /// A message is too long.
+    #[error("message {message} has {chars} characters, and the limit is {MAX_TURN_CHARS}")]
+    TurnTooLong {
+        /// Its position among all the messages, from 1.
+        message: usize,
+        /// Its length.
+        chars: usize,
+    },
+    /// More would have to be held in memory than is allowed.
+    #[error(
+        "it is too large to read at once (the limit is {} MiB, or {MAX_VALUES} values); \
+         split it, or give one conversation a line",
+        MAX_BYTES >> 20
+    )]
+    TooLarge,
+    /// The JSON is nested too deeply.
+    #[error("its JSON is nested too deeply (the limit is {MAX_NESTING} levels)")]
+    TooDeep,
+    /// The gzip file is far more compressed than real transcripts are.
+    #[error("its gzip expansion is past the limit of {MAX_EXPANSION} times; unpack it first")]
+    TooCompressed,
+}
+
+impl Problem {
+    pub(crate) fn at(self, line: usize) -> ReadError {
+        ReadError { line: Some(line), id: None, problem: self }
+    }
+}
+
+impl From<io::Error> for Problem {
+    fn from(error: io::Error) -> Self {
+        error.downcast().unwrap_or_else(|error| Self::Io(error.to_string()))
+    }
+}
+
+impl From<Problem> for ReadError {
+    fn from(problem: Problem) -> Self {
+        Self { line: None, id: None, problem }
+    }
+}
+
+impl fmt::Display for ReadError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match (self.line, self.id.as_deref().map(excerpt)) {
+            (Some(line), Some(id)) => write!(f, "line {line} ({id}): ")?,
+            (Some(line), None) => write!(f, "line {line}: ")?,
+            (None, Some(id)) => write!(f, "{id}: ")?,
+            (None, None) => {}
+        }
+        self.problem.fmt(f)
+    }
+}
+
+impl std::error::Error for ReadError {}
+
+/// Enough of a text to find it by.
+pub(crate) fn excerpt(text: &str) -> String {
+    match text.char_indices().nth(80) {
+        Some((end, _)) => format!("{}…", &text[..end]),
+        None => text.to_owned(),
+    }
+}
+
+/// The first few names, each in quotes.
+pub(crate) fn quoted(names: &[String]) -> String {
+    const SHOWN: usize = 12;
+    let mut list: Vec<_> =
+        names.iter().take(SHOWN).map(|name| format!("\"{}\"", excerpt(name))).collect();
+    if names.len() > SHOWN {
+        list.push(format!("and {} more", names.len() - SHOWN));
+    }
+    list.join(", ")
+}

@@ -1,0 +1,94 @@
+//! Our own chat and document lines.
+
+use serde::Deserialize;
+use serde_json::Value;
+
+use crate::error::excerpt;
+use crate::json::name;
+use crate::{Chat, Document, Problem, Reason, Record, Role, Transcript, Turn};
+
+pub(crate) fn chat(mut line: Value) -> Result<Record, Problem> {
+    let Value::Array(turns) = line["turns"].take() else {
+        return Err(Problem::Invalid("\"turns\" must be a list".into()));
+    };
+    let mut chat = Chat {
+        id: optional(&line, "id", "text", label)?.unwrap_or_default(),
+        turns: Vec::with_capacity(turns.len()),
+        escalate: optional(&line, "escalate", "true or false", flag)?,
+        escalate_at: optional(&line, "escalate_at", "a turn number", turn_number)?,
+        handoff_at: optional(&line, "handoff_at", "a turn number", turn_number)?,
+        causes: optional(&line, "causes", "a list of turn numbers", |causes| {
+            causes.as_array()?.iter().map(turn_number).collect()
+        })?,
+        reason: optional(&line, "reason", "human, repeat, wrong, anger or quit", |reason| {
+            Reason::deserialize(reason).ok()
+        })?,
+        group: optional(&line, "group", "text", label)?.filter(|group| !group.is_empty()),
+    };
+    let mut message_ids = Vec::with_capacity(turns.len());
+    for (number, message) in (1..).zip(turns) {
+        message_ids.push(name(&message["id"]));
+        let turn = turn(message);
+        chat.turns
+            .push(turn.map_err(|fault| Problem::Invalid(format!("message {number}: {fault}")))?);
+    }
+    Ok(Record::Chat(Transcript { chat, message_ids, ..Transcript::default() }))
+}
+
+pub(crate) fn document(mut line: Value) -> Result<Record, Problem> {
+    Ok(Record::Document(Document {
+        id: optional(&line, "id", "text", label)?.unwrap_or_default(),
+        label: optional(&line, "label", "text", label)?.filter(|label| !label.is_empty()),
+        text: text(&mut line)?,
+    }))
+}
+
+fn turn(mut message: Value) -> Result<Turn, Problem> {
+    let role = &message["role"];
+    let role =
+        Role::deserialize(role).map_err(|_| wrong("role", "customer, bot or agent", role))?;
+    Ok(Turn { role, text: text(&mut message)? })
+}
+
+fn text(object: &mut Value) -> Result<String, Problem> {
+    match object.get_mut("text").map(Value::take).unwrap_or_default() {
+        Value::String(text) => Ok(text),
+        other => Err(wrong("text", "text in quotes", &other)),
+    }
+}
+
+fn optional<T>(
+    line: &Value,
+    field: &str,
+    expected: &str,
+    read: fn(&Value) -> Option<T>,
+) -> Result<Option<T>, Problem> {
+    match &line[field] {
+        Value::Null => Ok(None),
+        value => read(value).map(Some).ok_or_else(|| wrong(field, expected, value)),
+    }
+}
+
+fn wrong(field: &str, expected: &str, found: &Value) -> Problem {
+    Problem::Invalid(match found {
+        Value::Null => format!("\"{field}\" is missing; it must be {expected}"),
+        _ => format!("\"{field}\" must be {expected}, not {}", excerpt(&found.to_string())),
+    })
+}
+
+fn label(value: &Value) -> Option<String> {
+    match value {
+        Value::String(text) => Some(text.clone()),
+        Value::Bool(_) | Value::Number(_) => Some(value.to_string()),
+        _ => None,
+    }
+}
+
+fn flag(value: &Value) -> Option<bool> {
+    value.as_bool().or_else(|| turn_number(value).filter(|&bit| bit <= 1).map(|bit| bit == 1))
+}
+
+/// Data-frame libraries write 3 as 3.0 in a column that has gaps.
+fn turn_number(value: &Value) -> Option<usize> {
+    value.as_f64().filter(|number| *number >= 0.0 && number.fract() == 0.0).map(|n| n as usize)
+}
