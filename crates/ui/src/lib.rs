@@ -1,1 +1,26 @@
 //! The shared Yew components and the live view.
+//!
+//! Components take plain data and callbacks. Their classes start with `tl-` and are styled by
+//! the sheets in `www/styles/`.
+
+pub mod chart;
+mod files;
+mod notice;
+mod pacer;
+mod shading;
+mod transcript;
+
+pub use files::{DropZone, FileButton, OpenedFile, Picked, download};
+pub use notice::{Notice, Progress, Tone, count};
+pub use pacer::Pacer;
+pub use shading::{ShadeCell, ShadedText, UniformityBadge, Verdict, shade_class};
+pub use transcript::{Cell, Line, Lines, Transcript, columns_of, focus_turn};
+
+/// The theme and the styles of the shared components, for a shadow root to adopt.
+///
+/// Put the class `tl-root` on the element that holds the components.
+pub const STYLES: &str = concat!(
+    include_str!("../../../www/styles/theme.css"),
+    include_str!("../../../www/styles/controls.css"),
+    include_str!("../../../www/styles/transcript.css"),
+);

@@ -1,0 +1,48 @@
+use js_sys::{Date, Promise};
+use wasm_bindgen::UnwrapThrowExt;
+use wasm_bindgen_futures::JsFuture;
+use web_sys::MessageChannel;
+
+/// Leaves room in a 50 ms task for one slow step and for the render that follows.
+const SLICE_MS: f64 = 10.0;
+
+/// Cuts long work into short tasks, so that the page stays responsive.
+///
+/// Await [`Pacer::breathe`] between small steps of the work.
+#[derive(Debug)]
+pub struct Pacer {
+    slice_started_ms: f64,
+}
+
+impl Pacer {
+    /// Starts the first slice.
+    pub fn start() -> Self {
+        Self { slice_started_ms: Date::now() }
+    }
+
+    /// Whether this slice is used up.
+    pub fn is_due(&self) -> bool {
+        Date::now() - self.slice_started_ms >= SLICE_MS
+    }
+
+    /// Pauses if this slice is used up. Returns whether it did: the moment to report progress.
+    pub async fn breathe(&mut self) -> bool {
+        let due = self.is_due();
+        if due {
+            self.pause().await;
+        }
+        due
+    }
+
+    /// Lets the browser paint and handle input, then starts a new slice.
+    pub async fn pause(&mut self) {
+        // Unlike a timer, a message is not delayed in a background tab.
+        let channel = MessageChannel::new().unwrap_throw();
+        let delivery =
+            Promise::new(&mut |resolve, _| channel.port1().set_onmessage(Some(&resolve)));
+        channel.port2().post_message(&0.into()).unwrap_throw();
+        JsFuture::from(delivery).await.unwrap_throw();
+        channel.port1().close();
+        *self = Self::start();
+    }
+}

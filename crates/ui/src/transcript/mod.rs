@@ -1,0 +1,104 @@
+//! The transcript table.
+//!
+//! A new turn must be painted within a frame however long the chat is. So rows are grouped, only
+//! rows that changed are rendered again, and the browser skips groups that are out of sight.
+
+mod lines;
+mod row;
+
+use std::rc::Rc;
+
+pub use lines::{Cell, Line, Lines, columns_of};
+use row::Row;
+use turnlight_analysis::shade::Column;
+use wasm_bindgen::JsCast;
+use wasm_bindgen_futures::spawn_local;
+use web_sys::{Element, HtmlElement};
+use yew::prelude::*;
+
+use crate::Pacer;
+
+const GROUP_ROWS: usize = 16;
+/// How many new rows one task may create. The rest follow in later tasks.
+const ROWS_AT_ONCE: usize = 96;
+
+#[derive(PartialEq, Properties)]
+pub struct TranscriptProps {
+    pub lines: Rc<Lines>,
+    /// The columns of cells to show, if any.
+    #[prop_or_default]
+    pub columns: Rc<[Column]>,
+    /// The column to mark as the one that the paper would trust.
+    #[prop_or_default]
+    pub trusted: Option<Column>,
+}
+
+/// A chat as a table: a row per message, with shaded cells beside each scored turn.
+///
+/// It is one tab stop; the arrow keys, Home and End move between turns.
+#[component]
+pub fn Transcript(props: &TranscriptProps) -> Html {
+    let rendered = use_mut_ref(|| 0);
+    let update = use_force_update();
+    let lines = &props.lines.0;
+    let shown = lines.len().min(*rendered.borrow() + ROWS_AT_ONCE);
+    *rendered.borrow_mut() = shown;
+    use_effect_with((shown < lines.len()).then_some(shown), move |incomplete| {
+        if incomplete.is_some() {
+            spawn_local(async move {
+                Pacer::start().pause().await;
+                update.force_update();
+            });
+        }
+    });
+
+    let headings = props.columns.iter().map(|&column| {
+        let trusted = props.trusted == Some(column);
+        let note = if trusted { " The paper would trust this column here." } else { "" };
+        html! {
+            <div role="columnheader" class={classes!("tl-heading", trusted.then_some("tl-trusted"))}
+                title={format!("{}{note}", column.meaning())}>
+                { column.title() }<span class="tl-hidden">{ note }</span>
+            </div>
+        }
+    });
+    let groups = lines[..shown].chunks(GROUP_ROWS).map(|lines| {
+        html! { <Group lines={Rc::<[Line]>::from(lines)} columns={props.columns.clone()} /> }
+    });
+    let class = classes!("tl-transcript", (lines.len() > ROWS_AT_ONCE).then_some("tl-long"));
+    html! {
+        <div {class} role="table" aria-label="Transcript" aria-busy={(shown < lines.len()).then_some("true")}>
+            <div role="row" class="tl-row tl-head">
+                <div role="columnheader" class="tl-who" aria-label="Turn">{ "#" }</div>
+                <div role="columnheader" class="tl-message">{ "Message" }</div>
+                { for headings }
+            </div>
+            { for groups }
+        </div>
+    }
+}
+
+#[derive(PartialEq, Properties)]
+struct GroupProps {
+    lines: Rc<[Line]>,
+    columns: Rc<[Column]>,
+}
+
+#[component]
+fn Group(props: &GroupProps) -> Html {
+    html! {
+        <div role="rowgroup" class="tl-rows">
+            for line in props.lines.iter() {
+                <Row line={line.clone()} columns={props.columns.clone()} />
+            }
+        </div>
+    }
+}
+
+/// Scrolls to a turn of the transcript inside `container`, and focuses it.
+pub fn focus_turn(container: &Element, turn: usize) {
+    if let Ok(Some(row)) = container.query_selector(&format!("[data-turn='{turn}']")) {
+        // Only a detached element refuses focus, and then there is nothing to show.
+        let _ = row.unchecked_into::<HtmlElement>().focus();
+    }
+}
