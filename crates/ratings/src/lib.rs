@@ -1,1 +1,33 @@
-//! Rating studies, merging and agreement.
+//! Rating studies: what raters see, what they answer, and what their answers add up to.
+//!
+//! A [`Sampler`] turns scored chats into a [`Study`]. Each rater works through it in their own
+//! [`order`] and fills a [`Sheet`], which exports as CSV. [`Ratings`] merges any number of such
+//! files into [`Results`]. Nothing here knows of a model, a browser, a clock or a file system.
+
+mod agreement;
+mod causes;
+mod cell;
+mod id;
+mod merge;
+mod method;
+mod order;
+mod results;
+mod row;
+mod sampler;
+mod sheet;
+mod stored;
+mod study;
+mod table;
+
+pub use agreement::interval_alpha;
+pub use causes::{MajorityCauses, majority_causes};
+pub use merge::{MergeError, Ratings};
+pub use method::Method;
+pub use order::{Item, Task, order};
+pub use results::{Difference, Dispute, MethodResult, RaterCount, Results};
+pub use row::{MAX_RATING, Row, Value};
+pub use sampler::{Design, SampleError, Sampler, Selection};
+pub use sheet::{Answer, Edit, Sheet};
+pub use stored::LoadError;
+pub use study::{FilterCount, MASKING_NOTICE, ModelIdentity, Study, StudyChat};
+pub use table::{TableError, read_rows, write_rows};

@@ -1,0 +1,45 @@
+use turnlight_transcript::Chat;
+
+use crate::{Ratings, Study, Value, stored};
+
+/// The chats on whose causes most raters agree, labelled for training.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct MajorityCauses {
+    /// Each has `causes`, and `escalate` where there is one.
+    pub chats: Vec<Chat>,
+    /// How many marked chats were left out because no turn, nor "no cause", won a majority.
+    pub undecided: usize,
+}
+
+impl MajorityCauses {
+    /// The chats as JSON Lines.
+    pub fn to_json_lines(&self) -> String {
+        self.chats.iter().map(|chat| stored::to_json(chat) + "\n").collect()
+    }
+}
+
+/// A turn is a cause if more than half of the raters who marked its chat marked it.
+pub fn majority_causes(study: &Study, ratings: &Ratings) -> MajorityCauses {
+    let mut majority = MajorityCauses::default();
+    for rows in ratings.chats() {
+        let marks = rows.iter().filter_map(|row| match &row.value {
+            Value::Causes(turns) => Some(turns),
+            _ => None,
+        });
+        let raters = marks.clone().count();
+        let Some(chat) = study.chat(&rows[0].chat).filter(|_| raters > 0) else { continue };
+        let chat = chat.to_chat();
+        let votes = |turn: &usize| marks.clone().filter(|turns| turns.contains(turn)).count();
+        let turns = 1..=chat.scored_texts().count();
+        let causes: Vec<usize> = turns.filter(|turn| 2 * votes(turn) > raters).collect();
+        let found_none = marks.filter(|turns| turns.is_empty()).count();
+        if causes.is_empty() && 2 * found_none <= raters {
+            majority.undecided += 1;
+            continue;
+        }
+        // The escalation turn was the model's choice, not the raters', so it is no label.
+        let escalate = (!causes.is_empty()).then_some(true);
+        majority.chats.push(Chat { escalate, causes: Some(causes), ..chat });
+    }
+    majority
+}

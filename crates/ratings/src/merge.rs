@@ -1,0 +1,146 @@
+use crate::table::write_causes;
+use crate::{Row, Study, Value};
+
+/// Each pair of methods is compared, so a file whose columns are mixed up must not get that far.
+const MAX_METHODS: usize = 20;
+
+/// Why rows cannot be merged.
+#[derive(Debug, thiserror::Error)]
+pub enum MergeError {
+    /// No row holds a rating or marks.
+    #[error("there are no ratings to merge")]
+    Empty,
+    /// The rows come from more than one study.
+    #[error("these are ratings of different studies, which cannot be mixed: {0} and {1}")]
+    Studies(String, String),
+    /// One rater gave two answers to one item, and neither is known to be later.
+    #[error(
+        "{item} has two answers, and neither is known to be later: {first} and {second}; \
+         delete or correct one of them"
+    )]
+    Conflict {
+        /// The rater, chat and method.
+        item: String,
+        /// One row's answer and place.
+        first: String,
+        /// The other's.
+        second: String,
+    },
+    /// A row does not fit the study that was given.
+    #[error("{0}: {1}")]
+    NotInStudy(String, String),
+    /// There are too many methods to compare.
+    #[error("the method column holds more than {MAX_METHODS} different names")]
+    TooManyMethods,
+}
+
+/// Any number of raters' rows, with one answer left per rater and item.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Ratings {
+    /// Sorted by chat, then method, then rater.
+    pub(crate) rows: Vec<Row>,
+    pub(crate) study: Option<String>,
+    /// The methods rated, by name.
+    pub(crate) methods: Vec<String>,
+}
+
+impl Ratings {
+    /// Merges rows. Neither their order nor any repeats change the outcome.
+    ///
+    /// Given a study, every row must belong to it.
+    pub fn merge(mut rows: Vec<Row>, study: Option<&Study>) -> Result<Self, MergeError> {
+        if let Some(study) = study {
+            for row in &rows {
+                check(row, study)
+                    .map_err(|cause| MergeError::NotInStudy(row.place.clone(), cause))?;
+            }
+        }
+        let study = only_study(&rows)?;
+        rows.sort_by(|a, b| key(a).cmp(&key(b)));
+        let items = rows.chunk_by(|a, b| key(a) == key(b));
+        let rows = items.map(latest).collect::<Result<Vec<Row>, _>>()?;
+        if rows.iter().all(|row| row.value == Value::Missing) {
+            return Err(MergeError::Empty);
+        }
+        let mut methods: Vec<String> = Vec::new();
+        for row in rows.iter().filter(|row| row.rating().is_some()) {
+            if let Err(at) = methods.binary_search(&row.method) {
+                methods.insert(at, row.method.clone());
+            }
+            if methods.len() > MAX_METHODS {
+                return Err(MergeError::TooManyMethods);
+            }
+        }
+        Ok(Self { rows, study, methods })
+    }
+
+    /// One row per rater and item.
+    pub fn rows(&self) -> &[Row] {
+        &self.rows
+    }
+
+    /// The rows of each chat.
+    pub(crate) fn chats(&self) -> impl Iterator<Item = &[Row]> {
+        self.rows.chunk_by(|a, b| a.chat == b.chat)
+    }
+}
+
+fn key(row: &Row) -> (&str, &str, (&str, &str)) {
+    (&row.chat, &row.method, row.who())
+}
+
+fn check(row: &Row, study: &Study) -> Result<(), String> {
+    if !row.study.is_empty() && row.study != study.id() {
+        return Err(format!("this row is of a different study, {}, not {}", row.study, study.id()));
+    }
+    let chat =
+        study.chat(&row.chat).ok_or_else(|| format!("the study has no chat {:?}", row.chat))?;
+    if let Value::Causes(marked) = &row.value
+        && let Some(&last) = marked.last()
+        && last > chat.to_chat().scored_texts().count()
+    {
+        return Err(format!("chat {:?} has no turn {last}", row.chat));
+    }
+    Ok(())
+}
+
+fn only_study(rows: &[Row]) -> Result<Option<String>, MergeError> {
+    let mut named = rows.iter().filter(|row| !row.study.is_empty());
+    let Some(first) = named.next() else { return Ok(None) };
+    let cite = |row: &Row| format!("{} ({})", row.study, row.place);
+    match named.find(|row| row.study != first.study) {
+        Some(other) => Err(MergeError::Studies(cite(first), cite(other))),
+        None => Ok(Some(first.study.clone())),
+    }
+}
+
+/// The last word among one rater's rows for one item.
+fn latest(rows: &[Row]) -> Result<Row, MergeError> {
+    // Answers are never withdrawn, so a blank, however late, does not contest one.
+    let answered = rows.iter().any(|row| row.value != Value::Missing);
+    let rows = rows.iter().filter(|row| !answered || row.value != Value::Missing);
+    let chosen =
+        rows.clone().max_by_key(|row| (row.revision, &row.comment, &row.rater, &row.study));
+    let chosen = chosen.expect("an item has a row, and the filter keeps one");
+    let mut rivals = rows.filter(|row| row.revision.is_none() || row.revision == chosen.revision);
+    match rivals.find(|row| row.value != chosen.value) {
+        Some(rival) => Err(MergeError::Conflict {
+            item: format!(
+                "rater {:?}, chat {:?}, method {:?}",
+                chosen.rater, chosen.chat, chosen.method
+            ),
+            first: cite(rival),
+            second: cite(chosen),
+        }),
+        None => Ok(chosen.clone()),
+    }
+}
+
+fn cite(row: &Row) -> String {
+    let answer = match &row.value {
+        Value::Rating(rating) => rating.to_string(),
+        Value::Causes(turns) => write_causes(turns),
+        Value::Missing => "blank".into(),
+    };
+    format!("{answer} ({})", row.place)
+}

@@ -1,0 +1,161 @@
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+use turnlight_analysis::Thresholds;
+use turnlight_analysis::shade::Shade;
+use turnlight_transcript::{Chat, MAX_BYTES, Turn, decode};
+
+use crate::{LoadError, Method, id, stored};
+
+const KIND: &str = "study";
+
+/// The most chats that a study may hold.
+pub(crate) const MAX_CHATS: usize = 2_000;
+
+/// What to tell whoever is about to pass a study on.
+pub const MASKING_NOTICE: &str = "E-mail addresses and card and phone numbers are masked. \
+    Names, postal addresses and all other text remain, so read the chats before you share them.";
+
+/// The model that scored a study's chats.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ModelIdentity {
+    /// Its name.
+    pub name: String,
+    /// The hash of its file.
+    pub id: String,
+}
+
+/// How many chats were left after one step of the selection.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct FilterCount {
+    /// The step, in words.
+    pub filter: String,
+    /// The chats that passed it and every step before.
+    pub left: usize,
+}
+
+/// A chat as raters see it: masked, and ending at the escalation turn.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct StudyChat {
+    /// Its name in ratings, unique in the study.
+    pub id: String,
+    /// The messages shown.
+    pub turns: Vec<Turn>,
+    /// For each of the study's methods, one weight per customer turn.
+    pub weights: BTreeMap<Method, Vec<f64>>,
+}
+
+impl StudyChat {
+    /// The chat without weights or labels.
+    pub fn to_chat(&self) -> Chat {
+        Chat { id: self.id.clone(), turns: self.turns.clone(), ..Chat::default() }
+    }
+
+    /// The shade of each customer turn under a method.
+    pub fn shades(&self, method: Method) -> Vec<Shade> {
+        let weights = self.weights.get(&method).map_or(&[][..], Vec::as_slice);
+        weights.iter().map(|&weight| method.shade(weight, weights.len())).collect()
+    }
+
+    fn check(&self, methods: &[Method]) -> Result<(), String> {
+        let chat = self.to_chat();
+        chat.validate().map_err(|problem| problem.to_string())?;
+        let turns = chat.scored_texts().count();
+        if self.id.is_empty() || self.id.trim() != self.id {
+            return Err("its id is empty or has spaces around it".into());
+        }
+        if turns == 0 {
+            return Err("it has no customer turns".into());
+        }
+        let fits = |weights: &Vec<f64>| {
+            weights.len() == turns && weights.iter().all(|weight| (0.0..=1.0).contains(weight))
+        };
+        match methods.iter().find(|method| !self.weights.get(method).is_some_and(fits)) {
+            Some(method) => Err(format!("it needs {turns} {} weights of 0 to 1", method.key())),
+            None => Ok(()),
+        }
+    }
+}
+
+/// Everything that raters see, fixed so that they all see the same.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Study {
+    pub(crate) format: String,
+    pub(crate) version: u32,
+    #[serde(skip)]
+    pub(crate) id: String,
+    /// Its name for people.
+    pub name: String,
+    /// The model that the weights came from.
+    pub model: ModelIdentity,
+    /// The thresholds that they were computed with.
+    pub thresholds: Thresholds,
+    /// The seed of the sample and of the random control.
+    pub seed: u32,
+    /// The chats left after each step of the selection.
+    pub selection: Vec<FilterCount>,
+    /// The methods to compare.
+    pub methods: Vec<Method>,
+    /// Whether raters mark each chat's causes before they see it shaded.
+    pub mark_causes: bool,
+    /// The chats.
+    pub chats: Vec<StudyChat>,
+}
+
+impl Study {
+    /// Reads and checks a study file.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, LoadError> {
+        stored::load::<Self>(KIND, &decode(bytes)?)?.sealed()
+    }
+
+    /// The study file.
+    pub fn to_json(&self) -> String {
+        stored::to_json(self) + "\n"
+    }
+
+    /// A hash of the contents, so that ratings of an edited study never pass for the original's.
+    pub fn id(&self) -> &str {
+        &self.id
+    }
+
+    /// The chat with this id.
+    pub fn chat(&self, id: &str) -> Option<&StudyChat> {
+        self.chats.iter().find(|chat| chat.id == id)
+    }
+
+    /// How many items each rater is shown.
+    pub fn items(&self) -> usize {
+        self.chats.len() * (self.methods.len() + usize::from(self.mark_causes))
+    }
+
+    /// Checks the contents and gives them their id.
+    pub(crate) fn sealed(mut self) -> Result<Self, LoadError> {
+        (self.format, self.version) = stored::envelope(KIND);
+        self.check().map_err(|cause| LoadError::Damaged(KIND, cause))?;
+        let json = self.to_json();
+        if json.len() > MAX_BYTES {
+            return Err(LoadError::TooLarge);
+        }
+        self.id = id::lettered(KIND, &[&json]);
+        Ok(self)
+    }
+
+    fn check(&self) -> Result<(), String> {
+        let Self { methods, chats, .. } = self;
+        let distinct = Method::ALL.iter().filter(|method| methods.contains(method)).count();
+        if methods.is_empty() || distinct < methods.len() {
+            return Err("it must name at least one method, and each only once".into());
+        }
+        if !(1..=MAX_CHATS).contains(&chats.len()) {
+            return Err(format!("it has {} chats, not 1 to {MAX_CHATS}", chats.len()));
+        }
+        for (index, chat) in chats.iter().enumerate() {
+            let named = |cause| format!("chat {} ({:?}): {cause}", index + 1, chat.id);
+            if chats[..index].iter().any(|earlier| earlier.id == chat.id) {
+                return Err(named("an earlier chat has the same id".into()));
+            }
+            chat.check(methods).map_err(named)?;
+        }
+        Ok(())
+    }
+}
