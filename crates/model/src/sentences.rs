@@ -1,0 +1,64 @@
+//! Splits a document into the sentences that a model reads.
+
+use std::ops::Range;
+
+use crate::tokenizer::{Tokenizer, Tokens};
+use crate::words::for_each_word;
+
+/// Lists and tables have no full stops; past this many bytes a sentence ends at the next word.
+const LONGEST_SENTENCE: usize = 300;
+
+/// The part of a document that fits a model's budget.
+#[derive(Debug, Default)]
+pub struct Sentences {
+    /// Each sentence's bytes in the document, and its tokens. Never empty.
+    pub read: Vec<(Range<usize>, Tokens)>,
+    /// The byte at which the budget ran out, if it did.
+    pub unread_from: Option<usize>,
+}
+
+impl Sentences {
+    /// Reads sentences until they hold `token_budget` tokens.
+    pub fn read(text: &str, tokenizer: &Tokenizer, token_budget: usize) -> Self {
+        let mut sentences = Self::default();
+        let mut spent = 0;
+        for bytes in split(text) {
+            if spent >= token_budget {
+                sentences.unread_from = Some(bytes.start);
+                break;
+            }
+            let tokens = tokenizer.tokenize(&text[bytes.clone()]);
+            spent += tokens.ids.len();
+            sentences.read.push((bytes, tokens));
+        }
+        sentences
+    }
+}
+
+/// A sentence ends at a blank line, or at a space after `.`, `!` or `?`. A text without words is one empty sentence.
+fn split(text: &str) -> Vec<Range<usize>> {
+    let mut sentences: Vec<Range<usize>> = Vec::new();
+    for_each_word(text, |word, _| {
+        // One endless word must not get round the budget.
+        for start in word.clone().step_by(LONGEST_SENTENCE) {
+            let [start, end] = [start, word.end.min(start + LONGEST_SENTENCE)]
+                .map(|at| text.ceil_char_boundary(at));
+            match sentences.last_mut() {
+                Some(last) if !ends_sentence(&text[last.clone()], &text[last.end..start]) => {
+                    last.end = end
+                }
+                _ => sentences.push(start..end),
+            }
+        }
+    });
+    if sentences.is_empty() {
+        sentences.push(0..0);
+    }
+    sentences
+}
+
+fn ends_sentence(sentence: &str, gap: &str) -> bool {
+    let stopped = !gap.is_empty()
+        && sentence.trim_end_matches(['"', '”', '\'', '’', ')']).ends_with(['.', '!', '?']);
+    stopped || gap.matches('\n').count() > 1 || sentence.len() >= LONGEST_SENTENCE
+}
