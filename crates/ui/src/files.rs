@@ -1,4 +1,4 @@
-use std::rc::Rc;
+use std::sync::Arc;
 
 use gloo::file::futures::read_as_bytes;
 use gloo::file::{Blob, File, FileList, ObjectUrl};
@@ -19,7 +19,7 @@ pub struct OpenedFile {
     /// Its name, without folders.
     pub name: String,
     /// Its contents.
-    pub bytes: Rc<Vec<u8>>,
+    pub bytes: Arc<Vec<u8>>,
 }
 
 /// A file, or why it could not be read, ready to show.
@@ -38,7 +38,7 @@ async fn read(file: &File) -> Picked {
         let chunk = read_as_bytes(&blob.slice(start, start + CHUNK_BYTES)).await;
         bytes.extend(chunk.map_err(|error| format!("{name} could not be read: {error}"))?);
     }
-    Ok(OpenedFile { name, bytes: Rc::new(bytes) })
+    Ok(OpenedFile { name, bytes: Arc::new(bytes) })
 }
 
 fn read_each(files: Option<web_sys::FileList>, multiple: bool, onfile: &Callback<Picked>) {

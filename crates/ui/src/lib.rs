@@ -5,13 +5,17 @@
 
 pub mod chart;
 mod files;
+mod navigation;
 mod notice;
+mod opener;
 mod pacer;
 mod shading;
 mod transcript;
 
 pub use files::{DropZone, FileButton, OpenedFile, Picked, download};
+pub use navigation::{Go, Navigation, Shared, View, use_navigation};
 pub use notice::{Notice, Progress, Tone, count};
+pub use opener::{ChatFile, Opener, use_chat_file};
 pub use pacer::Pacer;
 pub use shading::{ShadeCell, ShadedText, UniformityBadge, Verdict, shade_class};
 pub use transcript::{Cell, Line, Lines, Transcript, columns_of, focus_turn};

@@ -1,8 +1,101 @@
-//! The page's shell.
+//! The page's shell: a bar of tabs above the visible view.
 
+use turnlight_ui::{Go, Navigation, View, use_navigation};
+use wasm_bindgen::UnwrapThrowExt;
+use web_sys::Element;
 use yew::prelude::*;
+
+fn route(view: View) -> Html {
+    match view {
+        View::Live => html! {},
+
+        View::Explore => html! {},
+
+        View::Studio => html! {},
+    }
+}
+
+fn fragment(view: View) -> String {
+    format!("#{}", view.title().to_ascii_lowercase())
+}
+
+fn view_in_address() -> View {
+    let hash = gloo::utils::window().location().hash().unwrap_or_default();
+    View::ALL.into_iter().find(|&view| fragment(view) == hash).unwrap_or_default()
+}
 
 #[component]
 pub fn App() -> Html {
-    html! { <main><h1>{ "Turnlight" }</h1></main> }
+    let navigation = use_reducer(|| Navigation { view: view_in_address(), ..Default::default() });
+    // The address names the view, so that reloading, bookmarks and Back all work.
+    use_effect_with(navigation.view, |&view| {
+        if view != view_in_address() {
+            gloo::utils::window().location().set_hash(&fragment(view)).unwrap_throw();
+        }
+    });
+    use_effect_with(navigation.dispatcher(), |navigation| {
+        let navigation = navigation.clone();
+        let listener =
+            gloo::events::EventListener::new(&gloo::utils::window(), "hashchange", move |_| {
+                navigation.dispatch(Go::To(view_in_address()));
+            });
+        || drop(listener)
+    });
+
+    let tabs = View::ALL.map(|view| {
+        let current = (view == navigation.view).then_some("page");
+        let navigation = navigation.dispatcher();
+        let onclick = move |_| navigation.dispatch(Go::To(view));
+        html! { <button type="button" aria-current={current} {onclick}>{ view.title() }</button> }
+    });
+    html! {
+        <ContextProvider<UseReducerHandle<Navigation>> context={navigation}>
+            <header class="tl-bar-top">
+                <div>
+                    <h1 class="tl-brand">
+                        <svg viewBox="0 0 16 16" aria-hidden="true">
+                            <rect width="16" height="4" rx="1" opacity="0.3" />
+                            <rect y="6" width="16" height="4" rx="1" />
+                            <rect y="12" width="16" height="4" rx="1" opacity="0.55" />
+                        </svg>
+                        { "Turnlight" }
+                    </h1>
+                    <nav class="tl-views" aria-label="Views">{ for tabs }</nav>
+                </div>
+            </header>
+            <main class="tl-main">
+                for view in View::ALL { <Kept {view} /> }
+            </main>
+        </ContextProvider<UseReducerHandle<Navigation>>>
+    }
+}
+
+#[derive(PartialEq, Properties)]
+struct KeptProps {
+    view: View,
+}
+
+/// Starts a view on its first visit. While hidden, it lives on in an element outside the document.
+#[component]
+fn Kept(&KeptProps { view }: &KeptProps) -> Html {
+    let visible = use_navigation().view == view;
+    let slot = use_node_ref();
+    let host = use_memo((), |()| gloo::utils::document().create_element("div").unwrap_throw());
+    let started = use_state_eq(|| false);
+    use_effect_with(visible, {
+        let (slot, host, started) = (slot.clone(), host.clone(), started.setter());
+        move |&visible| match slot.cast::<Element>().filter(|_| visible) {
+            Some(slot) => {
+                slot.append_child(&host).unwrap_throw();
+                started.set(true);
+            }
+            None => host.remove(),
+        }
+    });
+    html! {
+        <>
+            <div ref={slot} />
+            if *started { { create_portal(route(view), Element::clone(&host)) } }
+        </>
+    }
 }

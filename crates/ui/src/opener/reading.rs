@@ -1,0 +1,95 @@
+use std::io::{self, Read};
+use std::rc::Rc;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+use turnlight_transcript::{Chat, Document, Options, Problem, Reader, Record, Skipped};
+
+use crate::{OpenedFile, Pacer};
+
+/// More than this would bury the page; the rest are counted.
+const PROBLEMS_KEPT: usize = 5;
+
+/// All that could be read from one file.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct ChatFile {
+    /// The file's name.
+    pub name: String,
+    /// Its chats, in order.
+    pub chats: Vec<Rc<Chat>>,
+    /// Its documents, in order.
+    pub documents: Vec<Rc<Document>>,
+}
+
+/// What the user should know about a file besides its contents.
+#[derive(Debug, Default, PartialEq)]
+pub struct Report {
+    pub read: usize,
+    pub problems: Vec<String>,
+    pub failed: usize,
+    pub skipped: Skipped,
+    pub incomplete: bool,
+}
+
+pub enum Outcome {
+    Read(ChatFile, Report),
+    /// Only the user can settle this.
+    Ask(Problem),
+    Cancelled,
+}
+
+/// Shares a file's bytes with a reader, and how far it has got with its caller.
+struct Tracked {
+    bytes: Arc<Vec<u8>>,
+    position: Arc<AtomicUsize>,
+}
+
+impl Read for Tracked {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let read = (&self.bytes[self.position.load(Relaxed)..]).read(buffer)?;
+        self.position.fetch_add(read, Relaxed);
+        Ok(read)
+    }
+}
+
+/// Reads a file in slices. Between them `carry_on` hears the share read, and may cancel.
+pub async fn read(file: &OpenedFile, options: &Options, carry_on: impl Fn(f64) -> bool) -> Outcome {
+    let position = Arc::new(AtomicUsize::new(0));
+    let input = Tracked { bytes: file.bytes.clone(), position: position.clone() };
+    let mut contents = ChatFile { name: file.name.clone(), ..ChatFile::default() };
+    let mut report = Report::default();
+    let mut pacer = Pacer::start();
+    for record in Reader::new(input, &file.name, options) {
+        match record {
+            Ok(Record::Chat(transcript)) => {
+                report.skipped += transcript.skipped;
+                report.incomplete |= transcript.incomplete;
+                contents.chats.push(Rc::new(transcript.chat));
+            }
+            Ok(Record::Document(document)) => contents.documents.push(Rc::new(document)),
+            Err(error) if is_unanswered(&error.problem, options) => {
+                return Outcome::Ask(error.problem);
+            }
+            Err(error) => {
+                report.failed += 1;
+                if report.problems.len() < PROBLEMS_KEPT {
+                    report.problems.push(error.to_string());
+                }
+            }
+        }
+        let share = position.load(Relaxed) as f64 / file.bytes.len().max(1) as f64;
+        if pacer.breathe().await && !carry_on(share) {
+            return Outcome::Cancelled;
+        }
+    }
+    report.read = contents.chats.len() + contents.documents.len();
+    Outcome::Read(contents, report)
+}
+
+fn is_unanswered(problem: &Problem, options: &Options) -> bool {
+    match problem {
+        Problem::UnknownSpeakers { .. } => options.customer.is_empty(),
+        Problem::UnknownColumn { .. } => true,
+        _ => false,
+    }
+}
