@@ -5,6 +5,7 @@
 
 pub mod chart;
 mod files;
+mod models;
 mod navigation;
 mod notice;
 mod opener;
@@ -13,6 +14,7 @@ mod shading;
 mod transcript;
 
 pub use files::{DropZone, FileButton, OpenedFile, Picked, download};
+pub use models::{ModelAction, ModelMenu, Models, use_model};
 pub use navigation::{Go, Navigation, Shared, View, use_navigation};
 pub use notice::{Notice, Progress, Tone, count};
 pub use opener::{ChatFile, Opener, use_chat_file};

@@ -1,6 +1,6 @@
 //! The page's shell: a bar of tabs above the visible view.
 
-use turnlight_ui::{Go, Navigation, View, use_navigation};
+use turnlight_ui::{Go, ModelAction, ModelMenu, Models, Navigation, Notice, View, use_navigation};
 use wasm_bindgen::UnwrapThrowExt;
 use web_sys::Element;
 use yew::prelude::*;
@@ -26,6 +26,7 @@ fn view_in_address() -> View {
 
 #[component]
 pub fn App() -> Html {
+    let models = use_reducer(Models::bundled);
     let navigation = use_reducer(|| Navigation { view: view_in_address(), ..Default::default() });
     // The address names the view, so that reloading, bookmarks and Back all work.
     use_effect_with(navigation.view, |&view| {
@@ -48,8 +49,12 @@ pub fn App() -> Html {
         let onclick = move |_| navigation.dispatch(Go::To(view));
         html! { <button type="button" aria-current={current} {onclick}>{ view.title() }</button> }
     });
+    let ondismiss = models.current.is_some().then(|| {
+        let models = models.dispatcher();
+        Callback::from(move |()| models.dispatch(ModelAction::Dismiss))
+    });
     html! {
-        <ContextProvider<UseReducerHandle<Navigation>> context={navigation}>
+        <ContextProvider<UseReducerHandle<Models>> context={models.clone()}>
             <header class="tl-bar-top">
                 <div>
                     <h1 class="tl-brand">
@@ -61,12 +66,18 @@ pub fn App() -> Html {
                         { "Turnlight" }
                     </h1>
                     <nav class="tl-views" aria-label="Views">{ for tabs }</nav>
+                    <ModelMenu />
                 </div>
             </header>
             <main class="tl-main">
-                for view in View::ALL { <Kept {view} /> }
+                if let Some(error) = &models.error { <Notice {ondismiss}>{ error }</Notice> }
+                if models.current.is_some() {
+                    <ContextProvider<UseReducerHandle<Navigation>> context={navigation}>
+                        for view in View::ALL { <Kept {view} /> }
+                    </ContextProvider<UseReducerHandle<Navigation>>>
+                }
             </main>
-        </ContextProvider<UseReducerHandle<Navigation>>>
+        </ContextProvider<UseReducerHandle<Models>>>
     }
 }
 
