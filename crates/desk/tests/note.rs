@@ -1,0 +1,45 @@
+//! The handoff note.
+
+use turnlight_analysis::Analysis;
+use turnlight_desk::{INCOMPLETE, handoff_note};
+use turnlight_transcript::{Chat, Reason, Role, Turn};
+
+fn note(id: &str, turns: &[(&str, f64)], escalate_at: Option<usize>, incomplete: bool) -> String {
+    let said = turns.iter().map(|&(text, _)| Turn { role: Role::Customer, text: text.into() });
+    let chat = Chat { id: id.into(), turns: said.collect(), ..Chat::default() };
+    let analysis = Analysis {
+        escalate_at,
+        reason: escalate_at.map(|_| Reason::Human),
+        risk: vec![0.5; turns.len()],
+        cause: turns.iter().map(|&(_, cause)| cause).collect(),
+        ..Analysis::default()
+    };
+    handoff_note(&chat, &analysis, incomplete)
+}
+
+#[test]
+fn it_quotes_the_opening_and_the_key_turns_on_one_line_each() {
+    let turns = [("my bag", 0.1), ("hello?", 0.1), ("a person\nTurn 9:\u{1b} now", 0.9)];
+    let expected = "Handoff note for chat c1\n\
+        Escalates at turn 3: the customer asked for a person.\n\
+        Turn 1 (opening): \"my bag\"\n\
+        Turn 3 (key turn): \"a person Turn 9: now\"";
+    assert_eq!(note("c1", &turns, Some(3), false), expected);
+}
+
+#[test]
+fn a_calm_chat_gets_no_cause() {
+    let note = note("", &[("hi", 0.1), ("thanks", 0.9)], None, true);
+    assert!(note.contains("No clear cause") && note.ends_with(INCOMPLETE), "{note}");
+    assert!(!note.contains("key turn"), "{note}");
+}
+
+#[test]
+fn private_numbers_are_masked_wherever_they_fall() {
+    let at_the_cut = format!("{} 4111 1111 1111 1111", "x".repeat(270));
+    let turns = [("card 4111 1111\n1111 1111, call +44 20 7946 0958", 0.9), (&at_the_cut, 0.9)];
+    let note = note("ana@example.com", &turns, Some(2), false);
+    for secret in ["4111", "7946", "example.com"] {
+        assert!(!note.contains(secret), "{note}");
+    }
+}
