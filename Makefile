@@ -15,7 +15,7 @@ TESTS ?= tests/*.test.js
 
 features := $(if $(FEATURES),--features $(FEATURES))
 wasm_crate := -p turnlight-wasm --target wasm32-unknown-unknown
-engine := dist/turnlight-wasm.js dist/turnlight-wasm_bg.wasm
+packaged := dist/turnlight-wasm.js dist/turnlight-wasm_bg.wasm LICENSE-APACHE LICENSE-MIT
 # What rustc emits for this target, and SIMD from .cargo/config.toml.
 wasm_features := $(addprefix --enable-,simd bulk-memory multivalue mutable-globals \
 	nontrapping-float-to-int reference-types sign-ext)
@@ -35,7 +35,7 @@ serve: setup ## Serve dist/ as it is, on PORT
 
 page: setup ## Build dist/ and pkg/ quickly, unoptimised
 	trunk build $(features)
-	cp $(engine) pkg/
+	cp $(packaged) pkg/
 
 offline: page ## The same, and dist/turnlight-offline.html
 	node scripts/offline.js dist
@@ -49,7 +49,7 @@ build: setup ## Build what ships: target/release/turnlight, dist/ and pkg/
 	cargo build --release -p turnlight $(features)
 	trunk build --release --cargo-profile web $(features)
 	wasm-opt -O2 --strip-debug --strip-producers $(wasm_features) dist/turnlight-wasm_bg.wasm -o dist/turnlight-wasm_bg.wasm
-	cp $(engine) pkg/
+	cp $(packaged) pkg/
 	node scripts/offline.js dist
 
 test: test-rust cli offline test-browser ## Run every test

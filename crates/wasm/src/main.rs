@@ -3,10 +3,14 @@
 //! One wasm file serves them all, so `main` mounts nothing.
 
 mod app;
+mod element;
+mod scorer;
 
 use wasm_bindgen::prelude::*;
 
-fn main() {}
+fn main() {
+    console_error_panic_hook::set_once();
+}
 
 /// Shows the page in place of whatever `root` holds.
 #[wasm_bindgen(js_name = mountPage)]

@@ -1,0 +1,72 @@
+// Fetches files and starts the wasm engine, once, for both the Scorer and the element.
+import start, { RawModel } from "./turnlight-wasm.js";
+
+/** @import { Source } from "./turnlight.js" */
+
+/** @type {Promise<void> | undefined} */
+let starting;
+let started = false;
+
+/** @param {unknown} error */
+export const messageOf = (error) => (error instanceof Error ? error.message : String(error));
+
+/**
+ * @param {Source} source
+ * @returns {Promise<Response>}
+ */
+async function open(source) {
+  if (source instanceof Response) return source;
+  if (source instanceof ArrayBuffer || ArrayBuffer.isView(source)) {
+    return new Response(/** @type {BufferSource} */ (source));
+  }
+  if (typeof source !== "string" && !(source instanceof URL)) {
+    throw new TypeError("expected a URL, a Response or bytes");
+  }
+  // Asked for at run time, so that bundlers see no import of a Node module.
+  const fs = globalThis.process?.getBuiltinModule?.("node:fs/promises");
+  if (!fs || /^(https?|data|blob):/.test(String(source))) return fetch(source);
+  return new Response(await fs.readFile(String(source).startsWith("file:") ? new URL(source) : source));
+}
+
+/**
+ * The successful response for a source.
+ * @param {Source} source
+ */
+async function request(source) {
+  const response = await open(source);
+  if (!response.ok) throw new Error(`the server answered ${response.status} ${response.statusText}`.trim());
+  return response;
+}
+
+/** @param {Source} source */
+export async function loadModel(source) {
+  await startEngine();
+  try {
+    return new RawModel(new Uint8Array(await (await request(source)).arrayBuffer()));
+  } catch (cause) {
+    const name = typeof source === "string" || source instanceof URL ? ` ${source}` : "";
+    throw new Error(`The model${name} could not be loaded: ${messageOf(cause)}`, { cause });
+  }
+}
+
+/** @param {Source} wasm */
+async function load(wasm) {
+  const response = await request(wasm);
+  // Compiling while it downloads needs the right type, which many servers do not send.
+  const streams = response.headers.get("content-type") === "application/wasm";
+  await start({ module_or_path: streams ? response : await response.arrayBuffer() });
+  started = true;
+}
+
+/** @param {Source} [wasm] */
+export function startEngine(wasm) {
+  starting ??= load(wasm ?? new URL("./turnlight-wasm_bg.wasm", import.meta.url)).catch((cause) => {
+    starting = undefined;
+    throw new Error(`Turnlight's engine could not be loaded: ${messageOf(cause)}`, { cause });
+  });
+  return starting;
+}
+
+export function requireEngine() {
+  if (!started) throw new Error("Turnlight is not ready: call `await init()` first");
+}

@@ -1,0 +1,86 @@
+/** Why a chat should go to a person. */
+export type Reason = "human" | "repeat" | "wrong" | "anger" | "quit";
+
+/**
+ * A chat as of its last turn, with the fields of `turnlight score --json`. Turns are customer
+ * turns, from 1. Arrays hold one number a turn, or none if the model has no such output.
+ */
+export interface Analysis {
+  /** The chat's id, if it was given one. */
+  id: string | null;
+  /** Whether risk has reached the model's threshold at any turn. */
+  escalate: boolean;
+  /** The first such turn. */
+  escalate_at: number | null;
+  /** Why, as of that turn. */
+  reason: Reason | null;
+  /** The probability of escalation just after each turn. */
+  risk: number[];
+  /** The turn-attention weights. They sum to 1. */
+  attention: number[];
+  /** The switch weights: 0, 1/3, 2/3 or 1. */
+  switch: number[];
+  /** The probability that each turn is a cause. */
+  cause: number[];
+  /** How far `attention` is from uniform. */
+  alpha: number;
+  /** Whether `alpha` is at most the model's `tau_a`. */
+  uniform: boolean;
+  /** The turns that are mostly unknown to the model. Their scores cannot be trusted. */
+  unreadable: number[];
+}
+
+/** What a model file says about itself, as `turnlight info --json` prints it. */
+export interface ModelInfo {
+  format_version: number;
+  name: string;
+  /** A checksum of the file. */
+  id: string;
+  preset: string;
+  /** Empty for a chat model. */
+  classes: string[];
+  /** How many tokens of a document it reads. */
+  token_budget?: number;
+  embedding_dim: number;
+  hidden_dim: number;
+  vocabulary: number;
+  thresholds: { risk: number; tau_a: number; tau_c: number; tau_v: number };
+  has_attention: boolean;
+  has_cause: boolean;
+  has_reason: boolean;
+}
+
+/** A file: its URL (in Node, also its path), the response that carries it, or its bytes. */
+export type Source = string | URL | Response | ArrayBuffer | ArrayBufferView;
+
+/**
+ * Loads the engine and the bundled model. Later calls share the first one's work, unless it failed.
+ * @param options.wasm Where `turnlight-wasm_bg.wasm` is, if not beside this module.
+ */
+export default function init(options?: { wasm?: Source }): Promise<void>;
+
+/** A trained model. Any number of Scorers can share one. */
+export class Model {
+  private constructor();
+  /** The model inside the package. Needs `init()`. */
+  static bundled(): Model;
+  /** Reads a file that `turnlight train` wrote. Calls `init()` if nothing has. */
+  static load(source: Source): Promise<Model>;
+  readonly info: ModelInfo;
+  /** Releases the model, once the Scorers that use it are freed too. */
+  free(): void;
+}
+
+/** Scores one chat, a customer turn at a time. */
+export class Scorer {
+  /** Needs `init()`. Uses the bundled model unless given another. */
+  constructor(options?: { model?: Model; id?: string });
+  /** Scores the next customer turn. If it throws, the chat is as it was. */
+  push(text: string): Analysis;
+  /** Forgets all but the first `turns` turns. */
+  truncate(turns: number): Analysis;
+  /** The analysis of the turns so far. */
+  analysis(): Analysis;
+  /** Releases the chat's memory now, rather than at garbage collection. */
+  free(): void;
+}
