@@ -4,16 +4,20 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use crate::{Extent, Message, Window};
+use crate::Message;
 
 /// The known messages that `window` stands in for, or `None` if the two have nothing in common.
 ///
 /// `last_start` is where the previous window began. It decides between equally good places, which
-/// repeated text creates.
-pub fn locate(known: &[Message], window: &Window, last_start: usize) -> Option<Range<usize>> {
-    let (extent, window) = (window.extent, &window.messages);
+/// repeated text creates. `may_be_whole` is whether the window could be the whole transcript.
+pub fn locate(
+    known: &[Message],
+    window: &[Message],
+    last_start: usize,
+    may_be_whole: bool,
+) -> Option<Range<usize>> {
     if known.iter().chain(window).all(|message| message.id.is_some()) {
-        return by_id(known, window, extent);
+        return by_id(known, window, may_be_whole);
     }
     let seen = known.get(last_start..).unwrap_or_default();
     let same_start = !seen.is_empty() && seen.iter().zip(window).all(|(old, new)| old.is_same(new));
@@ -28,7 +32,7 @@ pub fn is_older(known: &[Message], window: &[Message]) -> bool {
     window.iter().all(|message| number(message).is_some_and(|id| Some(id) < first_known))
 }
 
-fn by_id(known: &[Message], window: &[Message], extent: Extent) -> Option<Range<usize>> {
+fn by_id(known: &[Message], window: &[Message], may_be_whole: bool) -> Option<Range<usize>> {
     let mut places = BTreeMap::new();
     for (place, message) in known.iter().enumerate() {
         places.insert(&message.id, place);
@@ -37,9 +41,9 @@ fn by_id(known: &[Message], window: &[Message], extent: Extent) -> Option<Range<
     let (first, last) = (shared.clone().min()?, shared.max()?);
     // Later messages were deleted only if the window had to include them: it is the whole
     // transcript, or it goes on to newer ones.
-    let from_the_start = extent != Extent::Part && window.first()?.id == known.first()?.id;
+    let is_whole = may_be_whole && window.first()?.id == known.first()?.id;
     let goes_on = !places.contains_key(&window.last()?.id);
-    Some(first..if from_the_start || goes_on { known.len() } else { last + 1 })
+    Some(first..if is_whole || goes_on { known.len() } else { last + 1 })
 }
 
 /// The best overlap of the window's start with the known messages' end, allowing for edits.

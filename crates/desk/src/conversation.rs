@@ -27,6 +27,8 @@ pub struct Conversation {
     gaps: Vec<usize>,
     /// Where the last window began.
     window_start: usize,
+    /// Whether a window has ever left out a known message.
+    comes_in_parts: bool,
 }
 
 impl Conversation {
@@ -119,7 +121,12 @@ impl Conversation {
         let (known, sent) = (self.messages.len(), window.messages.len());
         if sent == 0 {
             // A desk that is still loading sends nothing, which deletes nothing.
-        } else if let Some(place) = align::locate(&self.messages, &window, self.window_start) {
+            return;
+        }
+        let may_be_whole = window.extent != Extent::Part && !self.comes_in_parts;
+        let place =
+            align::locate(&self.messages, &window.messages, self.window_start, may_be_whole);
+        if let Some(place) = place {
             self.splice(place, window);
         } else if known == 0 || self.is_lone_edit(&window) {
             self.splice(0..known, window);
@@ -156,6 +163,7 @@ impl Conversation {
         if settles_start && window.extent == Extent::Part {
             self.gaps.push(0);
         }
+        self.comes_in_parts |= end - start < self.messages.len();
         self.messages.splice(start..end, window.messages);
         self.window_start = start;
     }
