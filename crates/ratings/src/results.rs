@@ -131,14 +131,31 @@ impl Results {
         }
     }
 
-    /// What [`Self::agreement`] means, by Krippendorff's own bounds of 0.667 and 0.8.
-    pub fn agreement_in_words(&self) -> &'static str {
-        match self.agreement {
+    /// The totals, on one line.
+    pub fn counts_in_words(&self) -> String {
+        let (raters, chats, ratings) = (self.raters.len(), self.chats, self.ratings);
+        format!(
+            "Raters: {raters} · Chats: {chats} · Ratings: {ratings} · Skipped: {}",
+            self.skipped
+        )
+    }
+
+    /// How many ratings each rater gave, on one line.
+    pub fn raters_in_words(&self) -> String {
+        let raters = self.raters.iter().map(|rater| format!("{}: {}", rater.name, rater.ratings));
+        format!("Ratings by {}", raters.collect::<Vec<_>>().join(", "))
+    }
+
+    /// [`Self::agreement`] and what it means, by Krippendorff's own bounds of 0.667 and 0.8.
+    pub fn agreement_in_words(&self) -> String {
+        let alpha = self.agreement.map_or("undefined".into(), |alpha| format!("{alpha:.3}"));
+        let meaning = match self.agreement {
             None => "it needs two raters on the same item, and ratings that are not all equal",
             Some(alpha) if alpha >= 0.8 => "raters agree well enough to rely on",
             Some(alpha) if alpha >= 0.667 => "raters agree enough for tentative conclusions",
             Some(_) => "raters agree too little to rely on single ratings",
-        }
+        };
+        format!("Agreement (Krippendorff's interval alpha) is {alpha}: {meaning}.")
     }
 }
 
@@ -147,6 +164,14 @@ impl Difference {
     pub fn winner(&self) -> Option<&str> {
         let Interval { low, high } = self.interval?;
         (low > 0.0).then_some(&*self.first).or((high < 0.0).then_some(&*self.second))
+    }
+}
+
+impl Dispute {
+    /// The method that raters disagree on most, with their ratings: "switch: 2, 9, 10".
+    pub fn widest_in_words(&self) -> String {
+        let ratings: Vec<String> = self.ratings.iter().map(f64::to_string).collect();
+        format!("{}: {}", self.method, ratings.join(", "))
     }
 }
 

@@ -1,1 +1,13 @@
 //! The rating studio's views and their storage.
+//!
+//! Every rule about studies and ratings is in `turnlight-ratings`. This crate shows them, and keeps
+//! them in IndexedDB.
+
+mod database;
+mod making;
+mod shelf;
+mod state;
+mod store;
+mod views;
+
+pub use views::Studio;

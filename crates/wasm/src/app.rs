@@ -11,7 +11,7 @@ fn route(view: View) -> Html {
 
         View::Explore => html! {},
 
-        View::Studio => html! {},
+        View::Studio => html! { <turnlight_studio::Studio /> },
     }
 }
 

@@ -1,0 +1,137 @@
+//! IndexedDB, as futures. It knows of two stores of text under text keys, and nothing of studies.
+
+use js_sys::{Array, Object, Promise, Reflect};
+use wasm_bindgen::prelude::*;
+use wasm_bindgen_futures::JsFuture;
+use web_sys::{
+    DomException, Event, IdbDatabase, IdbKeyRange, IdbObjectStore, IdbRequest, IdbTransaction,
+};
+
+const NAME: &str = "turnlight-studio";
+const VERSION: u32 = 1;
+
+/// Study files, by study id.
+pub const STUDIES: &str = "studies";
+/// Raters' sheets, by study id, a slash and rater id.
+pub const SHEETS: &str = "sheets";
+
+#[wasm_bindgen]
+extern "C" {
+    /// web-sys offers a transaction's options only among its unstable APIs.
+    type WithOptions;
+
+    #[wasm_bindgen(method, catch)]
+    fn transaction(
+        this: &WithOptions,
+        stores: &Array,
+        mode: &str,
+        options: &Object,
+    ) -> Result<IdbTransaction, JsValue>;
+}
+
+/// Why storage failed, as a sentence for the rater.
+#[derive(Clone, Debug, PartialEq)]
+pub struct StorageError(pub String);
+
+impl From<JsValue> for StorageError {
+    fn from(error: JsValue) -> Self {
+        let name = error.dyn_ref::<DomException>().map(DomException::name);
+        Self(match name.as_deref() {
+            Some("QuotaExceededError") => "This browser's storage is full.".into(),
+            Some("VersionError") => "This browser's storage belongs to a newer Turnlight.".into(),
+            Some(name) => format!("This browser refused to use its storage ({name})."),
+            None => "This browser refused to use its storage.".into(),
+        })
+    }
+}
+
+/// One transaction over both stores. Other tabs wait for it, and it happens wholly or not at all.
+///
+/// Each has its own connection, so that none goes stale or holds up another tab's upgrade.
+pub struct Transaction {
+    inner: IdbTransaction,
+    ended: JsFuture,
+}
+
+impl Transaction {
+    pub async fn begin() -> Result<Self, StorageError> {
+        let database = connect().await?;
+        let options = Object::new();
+        // By default a browser reports success before the data has reached the disk.
+        Reflect::set(&options, &"durability".into(), &"strict".into())?;
+        let stores = Array::of2(&STUDIES.into(), &SHEETS.into());
+        let inner =
+            database.unchecked_ref::<WithOptions>().transaction(&stores, "readwrite", &options);
+        // The connection closes once its transaction has ended.
+        database.close();
+        let inner = inner?;
+        let ended = JsFuture::from(Promise::new(&mut |resolve, _| {
+            inner.set_oncomplete(Some(&resolve));
+            inner.set_onabort(Some(&resolve));
+        }));
+        Ok(Self { inner, ended })
+    }
+
+    pub async fn keys(&self, store: &str) -> Result<Vec<String>, StorageError> {
+        let keys: Array = finished(&self.store(store)?.get_all_keys()?).await?.unchecked_into();
+        Ok(keys.iter().filter_map(|key| key.as_string()).collect())
+    }
+
+    pub async fn get(&self, store: &str, key: &str) -> Result<Option<String>, StorageError> {
+        Ok(finished(&self.store(store)?.get(&key.into())?).await?.as_string())
+    }
+
+    pub fn put(&self, store: &str, key: &str, text: &str) -> Result<(), StorageError> {
+        self.store(store)?.put_with_key(&text.into(), &key.into())?;
+        Ok(())
+    }
+
+    /// Deletes every record whose key starts with `prefix`.
+    pub fn delete_from(&self, store: &str, prefix: &str) -> Result<(), StorageError> {
+        let keys = IdbKeyRange::bound(&prefix.into(), &format!("{prefix}\u{ffff}").into())?;
+        self.store(store)?.delete(&keys)?;
+        Ok(())
+    }
+
+    /// Waits until the changes are on disk.
+    pub async fn commit(self) -> Result<(), StorageError> {
+        match self.ended.await?.unchecked_into::<Event>().type_().as_str() {
+            "complete" => Ok(()),
+            _ => Err(JsValue::from(self.inner.error()).into()),
+        }
+    }
+
+    fn store(&self, name: &str) -> Result<IdbObjectStore, JsValue> {
+        self.inner.object_store(name)
+    }
+}
+
+async fn connect() -> Result<IdbDatabase, JsValue> {
+    let factory = gloo::utils::window().indexed_db()?.ok_or(JsValue::NULL)?;
+    let request = factory.open_with_u32(NAME, VERSION)?;
+    let opening = request.clone();
+    let _upgrade = gloo::events::EventListener::once(&request, "upgradeneeded", move |_| {
+        if let Ok(database) = opening.result().map(IdbDatabase::unchecked_from_js) {
+            for store in [STUDIES, SHEETS] {
+                // A failure here aborts the request, which reports it.
+                let _ = database.create_object_store(store);
+            }
+        }
+    });
+    Ok(finished(&request).await?.unchecked_into())
+}
+
+async fn finished(request: &IdbRequest) -> Result<JsValue, JsValue> {
+    let settled = Promise::new(&mut |resolve, _| {
+        request.set_onsuccess(Some(&resolve));
+        request.set_onerror(Some(&resolve));
+    });
+    JsFuture::from(settled).await?;
+    request.error()?.map_or_else(|| request.result(), |error| Err(error.into()))
+}
+
+/// Asks the browser not to evict this site's storage, and says whether it agreed.
+pub async fn ask_to_persist() -> bool {
+    let Ok(asked) = gloo::utils::window().navigator().storage().persist() else { return false };
+    JsFuture::from(asked).await.is_ok_and(|granted| granted.is_truthy())
+}

@@ -1,0 +1,45 @@
+//! Scores chats into a study without freezing the page.
+
+use std::rc::Rc;
+use std::sync::Arc;
+
+use turnlight_model::{Model, Scorer};
+use turnlight_ratings::{Design, ModelIdentity, Sampler, Study};
+use turnlight_transcript::{Chat, Options, Reader, Record};
+use turnlight_ui::Pacer;
+
+const DEMO_CHATS: &str = include_str!("../demo-chats.jsonl");
+
+/// Makes a study, telling `carry_on` from time to time how many chats are done. It may say stop.
+pub async fn make(
+    model: Arc<Model>,
+    chats: &[Rc<Chat>],
+    design: Design,
+    carry_on: &dyn Fn(usize) -> bool,
+) -> Result<Study, String> {
+    let info = model.info();
+    let mut sampler = Sampler::new(design, info.thresholds);
+    let mut scorer = Scorer::new(model.clone()).map_err(|error| error.to_string())?;
+    let mut pacer = Pacer::start();
+    for (done, chat) in chats.iter().enumerate() {
+        scorer.truncate(0);
+        for text in chat.scored_texts() {
+            scorer.push(text).map_err(|error| format!("{}: {error}", chat.id))?;
+            if pacer.breathe().await && !carry_on(done) {
+                return Err("stopped".into());
+            }
+        }
+        sampler.offer(chat, scorer.trace());
+    }
+    let identity = ModelIdentity { name: info.name.clone(), id: info.id.clone() };
+    sampler.finish(identity).map_err(|error| error.to_string())
+}
+
+/// Six model-written chats under all five methods, scored by the bundled model.
+pub async fn demo() -> Result<Study, String> {
+    let model = Model::bundled().map_err(|error| error.to_string())?;
+    let records = Reader::new(DEMO_CHATS.as_bytes(), "demo", &Options::default()).flatten();
+    let chats: Vec<_> = records.filter_map(Record::into_chat).map(Rc::new).collect();
+    let name = "Demo study (model-written chats)".into();
+    make(model, &chats, Design { name, size: 6, ..Design::default() }, &|_| true).await
+}

@@ -1,0 +1,123 @@
+//! Studies and sheets in the database.
+
+use std::rc::Rc;
+
+use turnlight_ratings::{Edit, Item, Sheet, Study};
+
+use crate::database::{SHEETS, STUDIES, StorageError, Transaction};
+
+/// A study with its raters' answers, as this tab knows them.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Entry {
+    pub study: Rc<Study>,
+    pub sheets: Vec<Sheet>,
+    /// Whether the study has been in the database. If so and it is gone, it was deleted.
+    pub was_stored: bool,
+    /// Why the last attempt to save failed, if it did. This tab then holds the only copy.
+    pub unsaved: Option<StorageError>,
+}
+
+/// One rater's edit of one answer.
+#[derive(Clone, Debug)]
+pub struct Change {
+    pub rater_id: String,
+    pub item: Item,
+    pub edit: Edit,
+    pub now_ms: u64,
+}
+
+impl Entry {
+    pub fn new(study: Study) -> Self {
+        Self { study: Rc::new(study), sheets: Vec::new(), was_stored: false, unsaved: None }
+    }
+
+    pub fn sheet(&self, rater_id: &str) -> Option<&Sheet> {
+        self.sheets.iter().find(|sheet| sheet.rater_id == rater_id)
+    }
+
+    /// Takes in another copy of a rater's sheet, or a new rater's.
+    pub fn absorb(&mut self, other: &Sheet) {
+        match self.sheets.iter_mut().find(|sheet| sheet.rater_id == other.rater_id) {
+            Some(sheet) => sheet.absorb(other),
+            None => self.sheets.push(other.clone()),
+        }
+    }
+
+    pub fn apply(&mut self, change: &Change) {
+        for sheet in self.sheets.iter_mut().filter(|sheet| sheet.rater_id == change.rater_id) {
+            sheet.edit(&self.study, change.item, &change.edit, change.now_ms);
+        }
+    }
+}
+
+/// What the database holds.
+#[derive(Debug, Default)]
+pub struct Shelf {
+    pub entries: Vec<Entry>,
+    /// The id of each study that this release cannot read, and why. It is left as it is.
+    pub unreadable: Vec<(String, String)>,
+}
+
+/// Reads everything, but for the text of studies that are among `known`.
+pub async fn load(known: &[Rc<Study>]) -> Result<Shelf, StorageError> {
+    let transaction = Transaction::begin().await?;
+    let mut shelf = Shelf::default();
+    for id in transaction.keys(STUDIES).await? {
+        let study = match known.iter().find(|study| study.id() == id) {
+            Some(study) => Ok(study.clone()),
+            None => {
+                let json = transaction.get(STUDIES, &id).await?.unwrap_or_default();
+                Study::from_bytes(json.as_bytes()).map(Rc::new)
+            }
+        };
+        match (study, stored_sheets(&transaction, &id).await) {
+            (Ok(study), Ok(sheets)) => {
+                shelf.entries.push(Entry { study, sheets, was_stored: true, unsaved: None });
+            }
+            (Err(error), _) => shelf.unreadable.push((id, error.to_string())),
+            (_, Err(StorageError(error))) => shelf.unreadable.push((id, error)),
+        }
+    }
+    Ok(shelf)
+}
+
+/// Joins this tab's copy with the stored one, makes the change, and returns the sheets as stored.
+///
+/// The change is made inside the transaction, so it builds on whatever another tab has saved.
+pub async fn save(mut entry: Entry, change: Option<&Change>) -> Result<Vec<Sheet>, StorageError> {
+    let id = entry.study.id().to_owned();
+    let transaction = Transaction::begin().await?;
+    if !transaction.keys(STUDIES).await?.contains(&id) {
+        if entry.was_stored {
+            let deleted = "This study was deleted from this browser, perhaps in another tab.";
+            return Err(StorageError(deleted.into()));
+        }
+        transaction.put(STUDIES, &id, &entry.study.to_json())?;
+    }
+    let stored = stored_sheets(&transaction, &id).await?;
+    stored.iter().for_each(|sheet| entry.absorb(sheet));
+    change.into_iter().for_each(|change| entry.apply(change));
+    for sheet in entry.sheets.iter().filter(|sheet| !stored.contains(sheet)) {
+        transaction.put(SHEETS, &format!("{id}/{}", sheet.rater_id), &sheet.to_json())?;
+    }
+    transaction.commit().await?;
+    Ok(entry.sheets)
+}
+
+/// Deletes a study, its chats and every answer to it.
+pub async fn delete(id: &str) -> Result<(), StorageError> {
+    let transaction = Transaction::begin().await?;
+    transaction.delete_from(STUDIES, id)?;
+    transaction.delete_from(SHEETS, id)?;
+    transaction.commit().await
+}
+
+async fn stored_sheets(transaction: &Transaction, id: &str) -> Result<Vec<Sheet>, StorageError> {
+    let mut sheets = Vec::new();
+    for key in transaction.keys(SHEETS).await?.iter().filter(|key| key.starts_with(id)) {
+        let json = transaction.get(SHEETS, key).await?.unwrap_or_default();
+        let unreadable = |error| StorageError(format!("Saved answers cannot be read: {error}."));
+        sheets.push(Sheet::from_json(&json).map_err(unreadable)?);
+    }
+    Ok(sheets)
+}

@@ -1,0 +1,59 @@
+//! A study's chat. Every method goes through the same markup, with no numbers and no name.
+
+use turnlight_analysis::shade::{Shade, rows};
+use turnlight_ratings::StudyChat;
+use turnlight_transcript::Role;
+use turnlight_ui::{ShadedText, shade_class};
+use yew::prelude::*;
+
+/// How customer turns are drawn.
+pub enum Look<'a> {
+    Plain,
+    Shaded(&'a [Shade]),
+    /// With a check box each: the turns that are ticked, and who to tell of a toggle.
+    Marking(&'a [usize], Callback<usize>),
+}
+
+pub fn chat(chat: &StudyChat, look: &Look) -> Html {
+    let chat = chat.to_chat();
+    let lines = rows(&chat).map(|row| {
+        let text = html! { <ShadedText text={row.text.to_owned()} /> };
+        let Some(turn) = row.turn else {
+            let who = if row.role == Role::Bot { "Bot" } else { "Agent" };
+            return html! { <li class="tl-aside"><span>{ who }</span>{ text }</li> };
+        };
+        let number = html! { <span><span class="tl-hidden">{ "Customer turn " }</span>{ turn }</span> };
+        match look {
+            Look::Plain => html! { <li class="tl-said">{ number }{ text }</li> },
+            Look::Shaded(shades) => {
+                let shade = shades.get(turn - 1).copied().unwrap_or_default();
+                let depth = format!("Shade {} of {}.", shade.level(), Shade::DEEPEST.level());
+                html! {
+                    <li class={classes!("tl-said", shade_class(shade))}>
+                        { number }{ text }<span class="tl-hidden">{ depth }</span>
+                    </li>
+                }
+            }
+            Look::Marking(marked, ontoggle) => html! {
+                <li>
+                    <label class="tl-said">
+                        { number }{ text }
+                        <input type="checkbox" checked={marked.contains(&turn)} onchange={ontoggle.reform(move |_| turn)} />
+                    </label>
+                </li>
+            },
+        }
+    });
+    html! { <ol class="tl-study-chat" aria-label="Chat">{ for lines }</ol> }
+}
+
+/// The shades from lightest to deepest, with what they claim.
+pub fn legend() -> Html {
+    html! {
+        <p class="tl-legend tl-muted tl-small">
+            { "Less influence" }
+            <span>for shade in Shade::all() { <i class={shade_class(shade)} /> }</span>
+            { "More" }
+        </p>
+    }
+}

@@ -1,0 +1,172 @@
+//! The form that makes a study from files of chats, or from a selection.
+
+use std::rc::Rc;
+
+use turnlight_ratings::{Design, MASKING_NOTICE, Method, Selection};
+use turnlight_transcript::Chat;
+use turnlight_ui::{
+    ChatFile, DropZone, FileButton, Progress, Shared, count, use_chat_file, use_model,
+};
+use wasm_bindgen_futures::spawn_local;
+use web_sys::HtmlInputElement;
+use yew::prelude::*;
+
+use super::{Title, error_notice, go};
+use crate::state::Screen;
+use crate::{making, store};
+
+#[derive(PartialEq, Properties)]
+pub struct MakeProps {
+    pub selection: Option<Shared<Vec<Chat>>>,
+}
+
+enum Stage {
+    Editing,
+    Scoring(f64),
+    Failed(String),
+}
+
+#[component]
+pub fn Make(props: &MakeProps) -> Html {
+    let model = use_model();
+    let source = use_state(|| None::<Rc<ChatFile>>);
+    let (design, stage) = (use_state(Design::default), use_state(|| Stage::Editing));
+    let form = use_node_ref();
+    let set_source = Callback::from({
+        let source = source.setter();
+        move |file| source.set(Some(file))
+    });
+    let opener = use_chat_file(set_source.clone());
+    use_effect_with(props.selection.clone(), move |selection| {
+        if let Some(chats) = selection {
+            let chats = chats.iter().cloned().map(Rc::new).collect();
+            set_source.emit(Rc::new(ChatFile {
+                name: "your selection".into(),
+                chats,
+                documents: Vec::new(),
+            }));
+        }
+    });
+
+    let file = source.as_ref().cloned().unwrap_or_default();
+    let onsubmit = {
+        let (file, design, stage, form) =
+            (file.clone(), design.clone(), stage.setter(), form.clone());
+        move |event: SubmitEvent| {
+            event.prevent_default();
+            let (model, file, design) = (model.clone(), file.clone(), Design::clone(&design));
+            let (stage, form) = (stage.clone(), form.clone());
+            stage.set(Stage::Scoring(0.0));
+            spawn_local(async move {
+                let carry_on = |done| {
+                    stage.set(Stage::Scoring(done as f64 / file.chats.len() as f64));
+                    form.get().is_some()
+                };
+                match making::make(model, &file.chats, design, &carry_on).await {
+                    Ok(study) => store::open(study).await,
+                    Err(cause) => stage.set(Stage::Failed(format!("No study was made: {cause}."))),
+                }
+            });
+        }
+    };
+    let disabled = matches!(*stage, Stage::Scoring(_))
+        || file.chats.is_empty()
+        || design.methods.as_ref().is_some_and(Vec::is_empty);
+    let chats = match *source {
+        Some(_) => format!("{} in {}.", count(file.chats.len(), "chat"), file.name),
+        None => "Or drop one here, in any supported format.".into(),
+    };
+    let status = match &*stage {
+        Stage::Editing => Html::default(),
+        Stage::Scoring(fraction) => html! { <Progress label="Scoring" fraction={*fraction} /> },
+        Stage::Failed(message) => error_notice(Some(message)),
+    };
+    html! {
+        <DropZone onfile={&opener.open} class="tl-stack">
+            <div>{ go("← All studies", "tl-link", Screen::Home) }</div>
+            <form ref={form} class="tl-panel tl-stack" {onsubmit}>
+                <Title text="Make a study" />
+                <div class="tl-toolbar">
+                    <FileButton label="Open a file of chats" onfile={&opener.open} />
+                    <span class="tl-muted" role="status">{ chats }</span>
+                </div>
+                { opener.status.clone() }
+                { fields(&design) }
+                <p class="tl-muted">{ MASKING_NOTICE }</p>
+                { status }
+                <div><button class="tl-primary" {disabled}>{ "Make the study" }</button></div>
+            </form>
+        </DropZone>
+    }
+}
+
+/// A callback that changes the design by the input that an event came from.
+fn set(
+    design: &UseStateHandle<Design>,
+    change: impl Fn(&mut Design, &HtmlInputElement) + 'static,
+) -> Callback<Event> {
+    let design = design.clone();
+    Callback::from(move |event: Event| {
+        let mut changed = Design::clone(&design);
+        change(&mut changed, &event.target_unchecked_into());
+        design.set(changed);
+    })
+}
+
+fn fields(design: &UseStateHandle<Design>) -> Html {
+    let number = |label: &str,
+                  value: usize,
+                  (min, max): (usize, usize),
+                  assign: fn(&mut Design, usize)| {
+        let onchange =
+            set(design, move |design, input| assign(design, input.value_as_number() as usize));
+        html! {
+            <label class="tl-field">
+                { label }
+                <input type="number" required=true min={min.to_string()} max={max.to_string()} value={value.to_string()} {onchange} />
+            </label>
+        }
+    };
+    let choice = |kind: &'static str, label: &str, checked: bool, onchange: Callback<Event>| {
+        html! { <label class="tl-choice"><input type={kind} name={kind} {checked} {onchange} />{ label }</label> }
+    };
+    let selection = |selection: Selection, label| {
+        let choose = move |design: &mut Design, _: &HtmlInputElement| {
+            (design.selection, design.min_turns) = (selection, selection.usual_min_turns());
+        };
+        choice("radio", label, design.selection == selection, set(design, choose))
+    };
+    let method = |method: Method| {
+        let toggle = move |design: &mut Design, input: &HtmlInputElement| {
+            let methods = design.methods.get_or_insert_with(|| Method::ALL.into());
+            methods.retain(|&other| other != method);
+            methods.extend(input.checked().then_some(method));
+        };
+        let checked = design.methods.as_ref().is_none_or(|methods| methods.contains(&method));
+        choice("checkbox", method.title(), checked, set(design, toggle))
+    };
+    let rename = set(design, |design, input| design.name = input.value());
+    let ask_marks = set(design, |design, input| design.mark_causes = input.checked());
+    html! {
+        <>
+            <div class="tl-fields">
+                <label class="tl-field">
+                    { "Name" }<input required=true maxlength="120" dir="auto" value={design.name.clone()} onchange={rename} />
+                </label>
+                { number("Chats", design.size, (1, Design::MAX_SIZE), |design, size| design.size = size) }
+                { number("Fewest turns", design.min_turns, (1, turnlight_transcript::MAX_TURNS), |design, turns| design.min_turns = turns) }
+                { number("Seed", design.seed as usize, (0, u32::MAX as usize), |design, seed| design.seed = seed as u32) }
+            </div>
+            <fieldset>
+                <legend>{ "Sample from" }</legend>
+                { selection(Selection::Escalated, "Chats that the model escalates") }
+                { selection(Selection::Paper, "The paper's selection: labelled as escalated, correctly classified, uniform attention") }
+            </fieldset>
+            <fieldset>
+                <legend>{ "Methods to compare" }</legend>
+                { for Method::ALL.map(method) }
+            </fieldset>
+            { choice("checkbox", "Also ask raters to mark the turns that caused each escalation", design.mark_causes, ask_marks) }
+        </>
+    }
+}

@@ -1,0 +1,189 @@
+//! One study: its instructions, its raters, and what it holds.
+
+use std::rc::Rc;
+
+use js_sys::{Date, Math};
+use turnlight_ratings::{MASKING_NOTICE, Sheet, Study, read_rows};
+use turnlight_ui::{FileButton, Notice, Picked, Tone, count, download};
+use wasm_bindgen_futures::spawn_local;
+use web_sys::HtmlInputElement;
+use yew::prelude::*;
+
+use super::chat::{Look, chat};
+use super::{Title, button, error_notice, export_button, file_name, go};
+use crate::database::StorageError;
+use crate::shelf::Entry;
+use crate::state::Screen;
+use crate::store;
+
+#[derive(PartialEq, Properties)]
+pub struct StudyProps {
+    pub entry: Rc<Entry>,
+    pub problem: Option<StorageError>,
+}
+
+#[component]
+pub fn StudyScreen(StudyProps { entry, problem }: &StudyProps) -> Html {
+    let study = entry.study.clone();
+    let (name, namesake) = (use_node_ref(), use_state(|| None::<Sheet>));
+    let (error, reading) = (use_state(|| None::<String>), use_state(|| false));
+    let start = Callback::from({
+        let study = study.clone();
+        move |name: String| {
+            let entropy = format!("{} {}", Date::now(), Math::random());
+            spawn_local(store::rate(Sheet::new(&study, &name, &entropy)));
+        }
+    });
+    let onsubmit = {
+        let (name, namesake) = (name.clone(), namesake.setter());
+        let (entry, start) = (entry.clone(), start.clone());
+        move |event: SubmitEvent| {
+            event.prevent_default();
+            let name =
+                name.cast::<HtmlInputElement>().map(|input| input.value()).unwrap_or_default();
+            match entry.sheets.iter().find(|sheet| sheet.rater == name.trim()) {
+                Some(sheet) => namesake.set(Some(sheet.clone())),
+                None => start.emit(name),
+            }
+        }
+    };
+    let onexport = {
+        let (study, error) = (study.clone(), error.setter());
+        move |file: Picked| match file.and_then(|file| restore(&study, &file.name, &file.bytes)) {
+            Ok(sheet) => spawn_local(store::rate(sheet)),
+            Err(message) => error.set(Some(message)),
+        }
+    };
+    let save_file = {
+        let study = study.clone();
+        move || {
+            let name = file_name(&[&study.name], "study.json");
+            download(&name, "application/json", study.to_json().as_bytes());
+        }
+    };
+    let read_label = if *reading { "Hide the chats" } else { "Read the chats" };
+    let toggle_reading = {
+        let reading = reading.clone();
+        move || reading.set(!*reading)
+    };
+    html! {
+        <>
+            <div>{ go("← All studies", "tl-link", Screen::Home) }</div>
+            <section class="tl-panel tl-stack">
+                <Title text={study.name.clone()} />
+                { instructions(&study) }
+                if !entry.sheets.is_empty() {
+                    <ul class="tl-shelf">for sheet in &entry.sheets { { rater(&study, sheet) } }</ul>
+                }
+                <form class="tl-toolbar tl-start" {onsubmit}>
+                    <label class="tl-field">
+                        { "Your name" }
+                        <input ref={name} required=true pattern=".*\\S.*" maxlength="80" dir="auto" autocomplete="off" />
+                    </label>
+                    <button class={classes!(entry.sheets.is_empty().then_some("tl-primary"))}>{ "Start rating" }</button>
+                    <FileButton label="Continue from an export" class="tl-push" onfile={onexport} />
+                </form>
+                if let Some(sheet) = namesake.as_ref() { { same_name(sheet, start) } }
+                { error_notice(error.as_deref()) }
+            </section>
+            <section class="tl-panel tl-stack">
+                <h3>{ "For the organiser" }</h3>
+                { facts(&study) }
+                <p class="tl-muted">{ MASKING_NOTICE }</p>
+                <div class="tl-toolbar">
+                    { button("Download the study", "", save_file) }
+                    { button(read_label, "", toggle_reading) }
+                    { go("Results", "", Screen::Results(Some(study.id().into()))) }
+                    { delete_button(study.id()) }
+                </div>
+                if entry.was_stored { { error_notice(problem.as_ref().map(|problem| &*problem.0)) } }
+                for shown in study.chats.iter().filter(|_| *reading) {
+                    <h3><bdi>{ &shown.id }</bdi></h3>
+                    { chat(shown, &Look::Plain) }
+                }
+            </section>
+        </>
+    }
+}
+
+fn restore(study: &Study, name: &str, bytes: &[u8]) -> Result<Sheet, String> {
+    Sheet::from_rows(study, &read_rows(name, bytes).map_err(|error| error.to_string())?)
+}
+
+fn instructions(study: &Study) -> Html {
+    html! {
+        <ul class="tl-instructions">
+            <li>
+                { format!("There are {}. ", count(study.items(), "item")) }
+                { "Each is a chat with a bot, up to the moment it should go to a person." }
+            </li>
+            if study.mark_causes {
+                <li>{ "The first time you see a chat it is unshaded: mark the turns that caused the escalation." }</li>
+            }
+            <li>
+                { "The stronger a turn's blue, the more it is said to have caused the escalation. " }
+                <strong>{ "Rate the shading, from 0 (you disagree completely) to 10 (you agree perfectly)." }</strong>
+            </li>
+            <li>{ "Chats come back with other shading. Judge each one afresh." }</li>
+            <li>
+                { "Press " }<kbd>{ "0" }</kbd>{ " to " }<kbd>{ "9" }</kbd>{ ", or " }<kbd>{ "T" }</kbd>
+                { " for ten. Each answer is saved at once, and you can go back to change it. At the end, export your ratings." }
+            </li>
+        </ul>
+    }
+}
+
+fn resume(sheet: &Sheet, class: &'static str) -> Html {
+    let sheet = sheet.clone();
+    button(&format!("Continue as {}", sheet.rater), class, move || {
+        spawn_local(store::rate(sheet.clone()))
+    })
+}
+
+fn rater(study: &Study, sheet: &Sheet) -> Html {
+    html! {
+        <li>
+            { resume(sheet, "tl-primary") }
+            <span class="tl-muted">{ format!("{} of {} answered", sheet.given(), study.items()) }</span>
+            { export_button("Export ratings", "tl-push", study.id(), &sheet.rater_id) }
+        </li>
+    }
+}
+
+/// A name typed again may be the same person or another, and only they know which.
+fn same_name(sheet: &Sheet, start: Callback<String>) -> Html {
+    let name = sheet.rater.clone();
+    html! {
+        <Notice tone={Tone::Info}>
+            <p>{ "Someone of that name has already started in this browser." }</p>
+            <div class="tl-toolbar">
+                { resume(sheet, "") }
+                { button("I am someone else", "", move || start.emit(name.clone())) }
+            </div>
+        </Notice>
+    }
+}
+
+fn facts(study: &Study) -> Html {
+    let counts = study.selection.iter().map(|step| format!("{} {}", step.left, step.filter));
+    let methods = study.methods.iter().map(|method| method.title());
+    let facts = [
+        ("Study", study.id().to_owned()),
+        ("Model", format!("{} ({})", study.model.name, study.model.id)),
+        ("Selection", format!("{} (seed {})", counts.collect::<Vec<_>>().join(" → "), study.seed)),
+        ("Methods", methods.collect::<Vec<_>>().join(", ")),
+    ];
+    html! { <dl class="tl-study-facts">for (term, fact) in facts { <dt>{ term }</dt><dd>{ fact }</dd> }</dl> }
+}
+
+/// Deletes a study once the user has confirmed it.
+pub fn delete_button(id: &str) -> Html {
+    let id = id.to_owned();
+    button("Delete the study", "tl-danger tl-push", move || {
+        let question = "Delete this study, its chats and all of its ratings from this browser? \
+                        Ratings that were not exported will be lost.";
+        if gloo::utils::window().confirm_with_message(question) == Ok(true) {
+            spawn_local(store::delete(id.clone()));
+        }
+    })
+}
