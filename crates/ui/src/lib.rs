@@ -5,6 +5,7 @@
 
 pub mod chart;
 mod files;
+mod live;
 mod models;
 mod navigation;
 mod notice;
@@ -14,6 +15,7 @@ mod shading;
 mod transcript;
 
 pub use files::{DropZone, FileButton, OpenedFile, Picked, download};
+pub use live::Live;
 pub use models::{ModelAction, ModelMenu, Models, use_model};
 pub use navigation::{Go, Navigation, Shared, View, use_navigation};
 pub use notice::{Notice, Progress, Tone, count};

@@ -7,7 +7,7 @@ use yew::prelude::*;
 
 fn route(view: View) -> Html {
     match view {
-        View::Live => html! {},
+        View::Live => html! { <turnlight_ui::Live /> },
 
         View::Explore => html! {},
 

@@ -1,0 +1,100 @@
+use turnlight_analysis::shade::{Badge, Column};
+use web_sys::Element;
+use yew::prelude::*;
+
+use super::composer::Composer;
+use super::slider::Slider;
+use super::state::{Action, SharedScorer, State};
+use crate::{Picked, Progress, Transcript, UniformityBadge, Verdict, columns_of};
+
+/// The verdict, the transcript, and the controls that move through it or add to it.
+pub fn chat_panel(
+    state: &State,
+    act: &Callback<Action>,
+    ontranscript: &Callback<Picked>,
+    message_box: &NodeRef,
+) -> Html {
+    let analysis = &state.analysis;
+    let badge = Badge::of(analysis);
+    let columns = columns_of(analysis);
+    let has_attention = state.model.info().has_attention;
+    let advice = match columns.contains(&Column::Cause) {
+        true if analysis.escalate => "Cause marks the turns to read first. ",
+        _ => "",
+    };
+    let position = (state.scorer.clone(), state.lines.0.len());
+    html! {
+        <section class="tl-panel tl-chat" aria-label="Chat">
+            <header>
+                <Verdict analysis={analysis.clone()} />
+                if has_attention {
+                    <UniformityBadge {badge} alpha={analysis.alpha} tau_a={state.thresholds.switches.tau_a} />
+                    <p class="tl-muted tl-small">{ advice }{ badge.advice() }</p>
+                }
+            </header>
+            <Scroller {position}>
+                if state.lines.0.is_empty() {
+                    <div class="tl-empty">
+                        <strong>{ "Type what a customer might say to a bot." }</strong>
+                        { "Or drop a transcript here, or paste one." }
+                    </div>
+                } else {
+                    <Transcript lines={state.lines.clone()} {columns} trusted={badge.trusted()} />
+                }
+            </Scroller>
+            <footer>
+                if state.scored < state.turns {
+                    <Progress label={format!("Scoring {} turns", state.turns)}
+                        fraction={state.scored as f64 / state.turns as f64} />
+                } else {
+                    { timeline(state, act) }
+                }
+                <Composer {act} {ontranscript} node={message_box} refused={state.refused.clone()}
+                    can_undo={state.last_sent().is_some()} />
+            </footer>
+        </section>
+    }
+}
+
+fn timeline(state: &State, act: &Callback<Action>) -> Html {
+    let disabled = state.turns < 2;
+    let (label, icon) = match state.replaying {
+        true => ("Pause", "M2 1h3v10H2zM7 1h3v10H7z"),
+        false => ("Replay", "M2 1l9 5-9 5z"),
+    };
+    html! {
+        <div class="tl-timeline">
+            <button type="button" {disabled} onclick={act.reform(|_| Action::ToggleReplay)}>
+                <svg viewBox="0 0 12 12" aria-hidden="true"><path d={icon} /></svg>
+                { label }
+            </button>
+            <Slider label="Show the chat as of turn" min=1.0 max={state.turns.max(1) as f64} step=1.0
+                value={state.turn() as f64} {disabled} oninput={act.reform(|turn| Action::Scrub(turn as usize))} />
+            <span class="tl-muted tl-number">{ format!("Turn {} of {}", state.turn(), state.turns) }</span>
+        </div>
+    }
+}
+
+#[derive(PartialEq, Properties)]
+struct ScrollerProps {
+    /// The chat and its length in rows. A change brings the last row into view.
+    position: (SharedScorer, usize),
+    children: Html,
+}
+
+/// Scrolls from the bottom, as chats do, so it follows new rows without measuring them.
+#[component]
+fn Scroller(props: &ScrollerProps) -> Html {
+    let node = use_node_ref();
+    let scrolled = use_mut_ref(|| false);
+    use_effect_with(props.position.clone(), {
+        let (node, scrolled) = (node.clone(), scrolled.clone());
+        move |_| {
+            if let Some(element) = node.cast::<Element>().filter(|_| scrolled.take()) {
+                element.set_scroll_top(0);
+            }
+        }
+    });
+    let onscroll = move |_| *scrolled.borrow_mut() = true;
+    html! { <div class="tl-scroller" ref={node} {onscroll}>{ props.children.clone() }</div> }
+}

@@ -1,0 +1,62 @@
+use web_sys::HtmlTextAreaElement;
+use yew::prelude::*;
+
+use super::intake::{is_transcript, pasted, pasted_text};
+use super::state::Action;
+use crate::{Picked, Shared};
+
+#[derive(PartialEq, Properties)]
+pub struct ComposerProps {
+    pub act: Callback<Action>,
+    /// Called when what was pasted is a whole transcript.
+    pub ontranscript: Callback<Picked>,
+    pub node: NodeRef,
+    pub refused: Option<Shared<String>>,
+    pub can_undo: bool,
+}
+
+/// The box for the customer's next message. The browser holds its text, so typing renders nothing.
+#[component]
+pub fn Composer(props: &ComposerProps) -> Html {
+    use_effect_with((props.refused.clone(), props.node.clone()), |(refused, node)| {
+        if let (Some(text), Some(field)) = (refused, node.cast::<HtmlTextAreaElement>()) {
+            field.set_value(text);
+        }
+    });
+    let send = {
+        let (node, act) = (props.node.clone(), props.act.clone());
+        Callback::from(move |()| {
+            let Some(field) = node.cast::<HtmlTextAreaElement>() else { return };
+            let text = field.value();
+            if !text.trim().is_empty() {
+                field.set_value("");
+                act.emit(Action::Send(text));
+            }
+        })
+    };
+    let onclick = send.reform(|_| ());
+    let onkeydown = move |event: KeyboardEvent| {
+        if event.key() == "Enter" && !event.shift_key() && !event.is_composing() {
+            event.prevent_default();
+            send.emit(());
+        }
+    };
+    let ontranscript = props.ontranscript.clone();
+    let onpaste = move |event: Event| {
+        if let Some(text) = pasted_text(&event).filter(|text| is_transcript(text)) {
+            event.prevent_default();
+            ontranscript.emit(pasted(text));
+        }
+    };
+    html! {
+        <div class="tl-composer">
+            <textarea ref={&props.node} rows="1" dir="auto" aria-label="Customer message"
+                placeholder="Customer message" autocomplete="off" spellcheck="false" enterkeyhint="send"
+                {onkeydown} {onpaste} />
+            <button type="button" {onclick}>{ "Send" }</button>
+            <button type="button" disabled={!props.can_undo} onclick={props.act.reform(|_| Action::Undo)}>
+                { "Undo" }
+            </button>
+        </div>
+    }
+}

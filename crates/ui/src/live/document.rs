@@ -1,0 +1,176 @@
+use std::rc::Rc;
+
+use turnlight_analysis::DocumentAnalysis;
+use turnlight_analysis::shade::{Column, Hundredths, Shade};
+use turnlight_transcript::{Options, Reader, Record, decode};
+use web_sys::HtmlTextAreaElement;
+use yew::prelude::*;
+
+use super::chooser::pager;
+use super::intake::{use_model_or, use_page_paste};
+use crate::{
+    ChatFile, DropZone, FileButton, Notice, Picked, ShadedText, Tone, count, shade_class,
+    use_chat_file, use_model,
+};
+
+/// Enough of the unread text to recognise it, and little enough to lay out at once.
+const UNREAD_BYTES_SHOWN: usize = 5_000;
+const CLASSES_SHOWN: usize = 8;
+
+/// The text to classify, and the file of documents that it may be one of.
+#[derive(Clone, Default, PartialEq)]
+struct Source {
+    text: AttrValue,
+    place: Option<(Rc<ChatFile>, usize)>,
+}
+
+impl Source {
+    fn typed(text: String) -> Self {
+        Self { text: text.into(), place: None }
+    }
+
+    fn from_file(file: Rc<ChatFile>, index: usize) -> Self {
+        let text = file.documents.get(index).map(|document| document.text.clone());
+        Self { text: text.unwrap_or_default().into(), place: Some((file, index)) }
+    }
+}
+
+/// Classifies a pasted document, and shades its sentences and words.
+#[component]
+pub fn DocumentView() -> Html {
+    let model = use_model();
+    let source = use_state(Source::default);
+    let show = use_callback(source.setter(), |next, source| source.set(next));
+    let opener = use_chat_file(show.reform(|file| Source::from_file(file, 0)));
+    let open = use_callback(
+        (show.clone(), opener.open, opener.dismiss),
+        |picked: Picked, (show, read_records, dismiss)| {
+            let Ok(file) = &picked else { return read_records.emit(picked) };
+            let first = Reader::new(&file.bytes[..], &file.name, &Options::default()).next();
+            if matches!(first, Some(Ok(Record::Document(_)))) {
+                return read_records.emit(picked);
+            }
+            match decode(&file.bytes) {
+                Ok(text) => {
+                    dismiss.emit(());
+                    show.emit(Source::typed(text));
+                }
+                Err(error) => read_records.emit(Err(format!("{}: {error}", file.name))),
+            }
+        },
+    );
+    use_page_paste(open.clone());
+    let onfile = use_model_or(open);
+    let analysis = use_memo((model.clone(), source.text.clone()), |(model, text)| {
+        (!text.trim().is_empty()).then(|| model.classify(text))
+    });
+
+    let oninput = show.reform(|event: InputEvent| {
+        Source::typed(event.target_unchecked_into::<HtmlTextAreaElement>().value())
+    });
+    let chooser = source.place.as_ref().map(|(file, index)| {
+        let documents = &file.documents;
+        let file = file.clone();
+        let onchoose = show.reform(move |index| Source::from_file(file.clone(), index));
+        pager("Document", documents.len(), &|at| &documents[at].id, Some(*index), &onchoose)
+    });
+    let classes = &model.info().classes;
+    html! {
+        <DropZone class="tl-stack" onfile={&onfile}>
+            <div class="tl-toolbar">
+                <p class="tl-intro">
+                    <strong>{ format!("This model sorts documents into {} classes.", classes.len()) }</strong>
+                    { " Nothing leaves this page." }
+                </p>
+                <div class="tl-toolbar tl-file tl-push">
+                    { for chooser }
+                    <FileButton label="Open file…" {onfile} />
+                </div>
+            </div>
+            { opener.status }
+            <textarea aria-label="Document" placeholder="Paste or type a document" rows="6" dir="auto"
+                spellcheck="false" autocomplete="off" value={&source.text} {oninput} />
+            { match &*analysis {
+                None => html! {},
+                Some(Err(error)) => html! { <Notice>{ error.to_string() }</Notice> },
+                Some(Ok(analysis)) => html! {
+                    <div class="tl-columns">
+                        { reading(&source.text, analysis, &classes[analysis.class]) }
+                        { ranking(analysis, classes) }
+                    </div>
+                },
+            } }
+        </DropZone>
+    }
+}
+
+fn reading(text: &str, analysis: &DocumentAnalysis, class: &str) -> Html {
+    let sentences = &analysis.sentences;
+    let rows = (1_usize..).zip(sentences).map(|(number, sentence)| {
+        let cell = sentence.attention.map(|weight| {
+            let shade = shade_class(Shade::of_attention(weight, sentences.len()));
+            html! {
+                <div role="cell" class={classes!("tl-cell", shade)} data-column={Column::Attention.key()}>
+                    { Hundredths::from(weight).to_string() }
+                </div>
+            }
+        });
+        let words: Rc<[_]> = sentence.words[..].into();
+        html! {
+            <div role="row" class="tl-row" data-sentence={number.to_string()}>
+                <div role="rowheader" class="tl-who">{ number }</div>
+                <div role="cell" class="tl-message">
+                    <ShadedText text={text[sentence.bytes.clone()].to_owned()} {words} />
+                </div>
+                { for cell }
+            </div>
+        }
+    });
+    html! {
+        <section class="tl-panel tl-stack">
+            <p class="tl-verdict" role="status">{ "Predicted class: " }<bdi>{ class }</bdi></p>
+            <div class="tl-transcript" role="table" aria-label="Sentences">
+                <div role="row" class="tl-row tl-head">
+                    <div role="columnheader" class="tl-who" aria-label="Number">{ "#" }</div>
+                    <div role="columnheader" class="tl-message">{ "Sentence" }</div>
+                    if sentences.iter().any(|sentence| sentence.attention.is_some()) {
+                        <div role="columnheader" class="tl-heading">{ Column::Attention.title() }</div>
+                    }
+                </div>
+                { for rows }
+            </div>
+            { for analysis.unread_from.map(|start| unread(&text[start..])) }
+        </section>
+    }
+}
+
+fn unread(text: &str) -> Html {
+    let shown = &text[..text.floor_char_boundary(UNREAD_BYTES_SHOWN)];
+    let length = count(text.chars().count(), "character");
+    html! {
+        <>
+            <Notice tone={Tone::Warning}>
+                { format!("The model's budget ends here. It left {length} unread.") }
+            </Notice>
+            <div class="tl-text tl-muted" dir="auto">{ shown }if shown.len() < text.len() { { "…" } }</div>
+        </>
+    }
+}
+
+fn ranking(analysis: &DocumentAnalysis, classes: &[String]) -> Html {
+    let mut ranked: Vec<_> = classes.iter().zip(analysis.probabilities.iter().copied()).collect();
+    ranked.sort_unstable_by(|a, b| b.1.total_cmp(&a.1));
+    html! {
+        <section class="tl-panel tl-figure">
+            <header><h2>{ "Likeliest classes" }</h2></header>
+            for (class, probability) in ranked.into_iter().take(CLASSES_SHOWN) {
+                <div class="tl-class">
+                    <bdi>{ class }</bdi>
+                    <span class={classes!("tl-cell", shade_class(Shade::of_fraction(probability)))}>
+                        { Hundredths::from(probability).to_string() }
+                    </span>
+                </div>
+            }
+        </section>
+    }
+}

@@ -1,0 +1,159 @@
+//! The live view: one chat scored as it is typed, or one document classified.
+
+mod chat_panel;
+mod chooser;
+mod composer;
+mod document;
+mod heat_map;
+mod intake;
+mod risk;
+mod slider;
+mod state;
+mod thresholds;
+
+use std::rc::Rc;
+
+use chat_panel::chat_panel;
+use chooser::Chooser;
+use document::DocumentView;
+use gloo::timers::callback::Timeout;
+use heat_map::HeatMap;
+use intake::{PasteBox, use_page_paste};
+use risk::risk_panel;
+use state::{Action, State};
+use thresholds::ThresholdControls;
+use turnlight_transcript::Chat;
+use wasm_bindgen_futures::spawn_local;
+use web_sys::HtmlElement;
+use yew::prelude::*;
+
+use crate::{
+    ChatFile, DropZone, FileButton, Notice, Pacer, use_chat_file, use_model, use_navigation,
+};
+
+/// A replay lingers on each turn, but a long one hurries to end in about this time.
+const REPLAY_MS: usize = 15_000;
+
+/// The live view for whichever kind of model is running.
+#[component]
+pub fn Live() -> Html {
+    if use_model().info().classes.is_empty() {
+        html! { <ChatView /> }
+    } else {
+        html! { <DocumentView /> }
+    }
+}
+
+/// The view's state, kept in step with the model, the other views and the clock.
+#[hook]
+fn use_live_state() -> UseReducerHandle<State> {
+    let model = use_model();
+    let state = use_reducer(|| State::new(model.clone()));
+    use_effect_with((model, state.dispatcher()), |(model, state)| {
+        if model.info().classes.is_empty() {
+            state.dispatch(Action::UseModel(model.clone()));
+        }
+    });
+    let navigation = use_navigation();
+    use_effect_with((navigation.chat.clone(), state.dispatcher()), |(handed, state)| {
+        if let Some(chat) = handed {
+            state.dispatch(Action::Open(Chat::clone(chat)));
+        }
+    });
+    let unfinished = (state.scored < state.turns).then(|| (state.scorer.clone(), state.scored));
+    use_effect_with((unfinished, state.dispatcher()), |(unfinished, state)| {
+        // One slice is pending at a time: any later state cancels it and asks for its own.
+        let pending = unfinished.as_ref().map(|_| Rc::new(state.clone()));
+        if let Some(state) = pending.as_ref().map(Rc::downgrade) {
+            spawn_local(async move {
+                Pacer::start().pause().await;
+                if let Some(state) = state.upgrade() {
+                    state.dispatch(Action::KeepScoring);
+                }
+            });
+        }
+        || drop(pending)
+    });
+    let replay = state.replaying.then(|| (state.turn(), state.turns));
+    use_effect_with((replay, state.dispatcher()), |(replay, state)| {
+        let state = state.clone();
+        let timer = replay.map(|(_, turns)| {
+            let delay_ms = (REPLAY_MS / turns).clamp(60, 1_100);
+            Timeout::new(delay_ms as u32, move || state.dispatch(Action::Tick))
+        });
+        || drop(timer)
+    });
+    state
+}
+
+#[component]
+fn ChatView() -> Html {
+    let state = use_live_state();
+    let act = use_callback(state.dispatcher(), |action, state| state.dispatch(action));
+    let opener = use_chat_file(act.reform(|file: Rc<ChatFile>| {
+        if file.chats.is_empty() {
+            let advice = "holds documents, not chats. Open a document model to classify them.";
+            Action::Fail(format!("{} {advice}", file.name))
+        } else {
+            Action::OpenFile(Some(file))
+        }
+    }));
+    let onfile = intake::use_model_or(opener.open.clone());
+    use_page_paste(opener.open.clone());
+    let pasting = use_state_eq(|| false);
+    let set_pasting = use_callback(pasting.setter(), |open, pasting| pasting.set(open));
+    let message_box = use_node_ref();
+
+    // What was said about a file no longer applies once its chats are gone.
+    let leave = use_callback((act.clone(), opener.dismiss.clone()), |action, (act, dismiss)| {
+        if !matches!(action, Action::Choose(_)) {
+            dismiss.emit(());
+        }
+        act.emit(action);
+    });
+    let new_chat = leave.reform({
+        let message_box = message_box.clone();
+        move |_| {
+            message_box.cast::<HtmlElement>().map(|element| element.focus());
+            Action::Open(Chat::default())
+        }
+    });
+    let file = state.file.clone();
+    html! {
+        <DropZone class="tl-live tl-stack" onfile={&onfile}>
+            <p class="tl-intro">
+                <strong>{ "See which customer turns made a bot chat fail." }</strong>
+                { " The deeper the blue, the more a turn mattered. Nothing leaves this page." }
+            </p>
+            <div class="tl-toolbar">
+                <Chooser {file} is_demo={state.is_demo} chosen={state.chosen} act={leave} />
+                <div class="tl-toolbar tl-actions">
+                    <button type="button" aria-expanded={pasting.to_string()}
+                        onclick={set_pasting.reform({ let open = *pasting; move |_| !open })}>
+                        { "Paste…" }
+                    </button>
+                    <FileButton label="Open file…" {onfile} />
+                    <button type="button" class="tl-primary" onclick={new_chat}>{ "New chat" }</button>
+                </div>
+            </div>
+            if *pasting {
+                <PasteBox onpasted={&opener.open} onclose={set_pasting.reform(|()| false)} />
+            }
+            { opener.status }
+            if let Some(error) = &state.error {
+                <Notice ondismiss={act.reform(|()| Action::Dismiss)}>{ error }</Notice>
+            }
+            <div class="tl-columns">
+                { chat_panel(&state, &act, &opener.open, &message_box) }
+                <div class="tl-stack">
+                    { risk_panel(&state) }
+                    if state.model.info().has_attention {
+                        <HeatMap scorer={state.scorer.clone()} turns={state.scored}
+                            analysis={state.analysis.clone()} tau_c={state.thresholds.switches.tau_c} />
+                    }
+                    <ThresholdControls thresholds={state.thresholds} model={state.model.clone()} act={&act} />
+                </div>
+            </div>
+        </DropZone>
+    }
+}

@@ -1,0 +1,45 @@
+use yew::prelude::*;
+
+use super::state::State;
+use crate::chart::{Plot, percent_ticks, px, whole_ticks};
+
+/// Past this many turns, a dot for each would hide the line.
+const MOST_DOTS: usize = 24;
+
+/// The risk after each turn, against the threshold.
+pub fn risk_panel(state: &State) -> Html {
+    let turns = state.turns.max(1);
+    let plot = Plot { width: 308.0, height: 112.0, x: (0.5, turns as f64 + 0.5), y: (0.0, 1.0) };
+    let analysis = &state.analysis;
+    let points: Vec<_> = (1..).map(f64::from).zip(analysis.risk.iter().copied()).collect();
+    let dots = if turns <= MOST_DOTS { &points[..] } else { &[] };
+    let threshold = state.thresholds.risk;
+    let marks = html! {
+        <>
+            { plot.axes(&whole_ticks(1, turns, 8), &percent_ticks()) }
+            { plot.horizontal(threshold, "tl-dashed") }
+            <text x={px(plot.x_at(plot.x.0) + 2.0)} y={px(plot.y_at(threshold) - 4.0)}>{ "threshold" }</text>
+            { plot.line(&points, "tl-series-1") }
+            <g>for &point in dots { { plot.dot(point, 3.5, "tl-series-1") } }</g>
+            if let Some(turn) = analysis.escalate_at {
+                { plot.vertical(turn as f64, "tl-series-alarm tl-thin") }
+                { plot.dot(points[turn - 1], 5.5, "tl-series-alarm") }
+            }
+        </>
+    };
+    let label = match analysis.escalate_at {
+        Some(turn) => format!("Risk after each turn. It reaches the threshold at turn {turn}."),
+        None => "Risk after each turn. It stays below the threshold.".into(),
+    };
+    html! {
+        <section class="tl-panel tl-figure">
+            <header>
+                <h2>{ "Risk after each turn" }</h2>
+                if let Some(risk) = analysis.risk.last() {
+                    <span class="tl-muted tl-number">{ format!("now {:.0}%", risk * 100.0) }</span>
+                }
+            </header>
+            { plot.svg(&label, marks) }
+        </section>
+    }
+}

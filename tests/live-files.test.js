@@ -1,0 +1,150 @@
+// Files, pastes and other models in the live view.
+import assert from "node:assert/strict";
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { gzipSync } from "node:zlib";
+import { asLines, assertShows, button, messageBox, openFile, openLive, texts, untilTurns } from "./live-page.js";
+import { assertAccessible, chatOf, jsonLines, repoPath, scoreWithCli, scratch, turnlight } from "./support/index.js";
+
+const CHATS = [chatOf(["refund", "refund please"], "first"), chatOf(["get me a human"], "second")];
+const alertWith = (page, hasText) => page.getByRole("alert").filter({ hasText }).waitFor();
+
+async function paste(page, text) {
+  await page.context().grantPermissions(["clipboard-read", "clipboard-write"]);
+  await page.evaluate((text) => navigator.clipboard.writeText(text), text);
+  await page.keyboard.press("ControlOrMeta+V");
+}
+
+test("a file of many chats can be paged through, and its bad lines are named", async (t) => {
+  const page = await openLive(t);
+  const lines = [asLines([CHATS[0]]), "{broken", asLines([{ ...CHATS[0], causes: [7] }, CHATS[1]])];
+  await openFile(page, "chats.jsonl.gz", gzipSync(lines.join("\n")));
+  await alertWith(page, /line 2.*broken JSON.*line 3.*turn 7/s);
+  const analyses = scoreWithCli(CHATS);
+  await assertShows(page, analyses[0]);
+  await button(page, "Next").click();
+  await assertShows(page, analyses[1]);
+  await page.getByLabel("Chat to show").selectOption({ label: "first" });
+  await assertShows(page, analyses[0]);
+  await assertAccessible(page);
+  await button(page, "Close file").click();
+  await button(page, "Calm").waitFor();
+  assert.equal(await page.getByRole("alert").count(), 0);
+});
+
+test("a file that cannot be read is refused by name, and the chat stays", async (t) => {
+  const page = await openLive(t);
+  const before = await texts(page);
+  for (const [name, contents, error] of [
+    ["empty.jsonl", "", /empty\.jsonl.*empty/],
+    ["other.json", '{"colour": "red"}', /other\.json.*unknown format/],
+    ["long.jsonl", asLines([chatOf(Array(1001).fill("hi"))]), /long\.jsonl.*limit is 1000/],
+    ["posts.jsonl", asLines([{ label: "a", text: "A post." }]), /posts\.jsonl holds documents/],
+  ]) {
+    await openFile(page, name, contents);
+    await alertWith(page, error);
+  }
+  assert.deepEqual(await texts(page), before);
+});
+
+test("a dropped chat is scored until a person takes over", async (t) => {
+  const page = await openLive(t);
+  const turns = [["customer", "human please"], ["bot", "One moment."], ["agent", "Hi, I'm Noor."], ["customer", "finally"]];
+  const dataTransfer = await page.evaluateHandle((contents) => {
+    const data = new DataTransfer();
+    data.items.add(new File([contents], "chat.json"));
+    return data;
+  }, asLines([{ turns: turns.map(([role, text]) => ({ role, text })) }]));
+  await messageBox(page).dispatchEvent("drop", { dataTransfer });
+  await page.getByRole("row", { name: /finally.*Not scored/ }).waitFor();
+  assert.deepEqual(await texts(page), ["human please"]);
+});
+
+test("a pasted transcript opens, asking who the customer is; a pasted message stays a message", async (t) => {
+  const page = await openLive(t);
+  await paste(page, "Ana: my card was declined\nMika: Which card?\nAna: the blue one\nMika: Thanks.");
+  await page.getByText("Who is the customer?").waitFor();
+  await assertAccessible(page);
+  await button(page, "Ana").click();
+  await untilTurns(page, 2);
+  assert.deepEqual(await texts(page), ["my card was declined", "the blue one"]);
+
+  await button(page, "New chat").click();
+  await paste(page, "Order: 1234\nName: Jo");
+  assert.equal(await messageBox(page).inputValue(), "Order: 1234\nName: Jo");
+  await paste(page, asLines([CHATS[1]]));
+  await untilTurns(page, 1);
+  assert.deepEqual(await texts(page), ["get me a human"]);
+
+  await button(page, "Paste…").click();
+  await page.getByLabel("Paste a transcript").fill("Ana: hello\nMika: Hi!\nAna: a person\nNoor: I'm here.\nAna: good");
+  await button(page, "Score it").click();
+  await page.getByRole("combobox", { name: "Ana" }).selectOption("Customer");
+  await page.getByRole("combobox", { name: "Noor" }).selectOption("Human agent");
+  await button(page, "Continue").click();
+  await untilTurns(page, 2);
+  assert.deepEqual(await texts(page), ["hello", "a person"]);
+});
+
+test("a long chat is scored in slices to the same numbers, and follows its end", async (t) => {
+  const page = await openLive(t);
+  const written = jsonLines(readFileSync(repoPath("data/support-chats.jsonl"), "utf8"));
+  const chat = { turns: written.flatMap(({ turns }) => turns).slice(0, 215) };
+  await openFile(page, "long.json", asLines([chat]));
+  await assertShows(page, scoreWithCli([chat])[0]);
+  await page.locator("[data-turn='1']").focus();
+  await messageBox(page).fill("one more");
+  await messageBox(page).press("Enter");
+  await page.waitForFunction(() => {
+    const { x, y } = document.querySelector("[data-turn='216']")?.getBoundingClientRect() ?? { x: 0, y: 0 };
+    return document.elementFromPoint(x + 9, y + 9)?.closest("[data-turn='216']");
+  });
+});
+
+test("a broken model is refused with the reason, and the running one is kept", async (t) => {
+  const page = await openLive(t);
+  const model = readFileSync(repoPath("crates/model/bundled.safetensors"));
+  await openFile(page, "cut.safetensors", model.subarray(0, 5000), "Open model…");
+  await alertWith(page, /cut\.safetensors.*truncated.*still running/);
+  await openFile(page, "page.safetensors", "<!doctype html><h1>Not found</h1>");
+  await alertWith(page, /page\.safetensors.*HTML page/);
+  const before = await texts(page);
+  await openFile(page, "ours.safetensors", model, "Open model…");
+  await page.getByText("Model: ours.safetensors").waitFor();
+  assert.equal(await page.getByRole("alert").count(), 0);
+  assert.deepEqual(await texts(page), before);
+});
+
+for (const [preset, cells] of [["eeap2", 2], ["ep", 0]]) {
+  test(`the ${preset} document model classifies pasted text, and says what it left unread`, async (t) => {
+    const folder = scratch();
+    const topics = { sport: "The team won the match. Fans cheered the goal.", food: "Bake the bread. Add salt and butter." };
+    const documents = Object.entries(topics).flatMap(([label, text]) =>
+      Array.from({ length: 20 }, (_, copy) => ({ id: `${label}-${copy}`, label, text: `${text} Note ${copy}.` })),
+    );
+    const model = join(folder, "topics.safetensors");
+    writeFileSync(join(folder, "topics.jsonl"), asLines(documents));
+    turnlight(["train", "topics.jsonl", "--preset", preset, "--out", model], { cwd: folder });
+
+    const page = await openLive(t);
+    await openFile(page, "topics.safetensors", readFileSync(model), "Open model…");
+    const box = page.getByRole("textbox", { name: "Document" });
+    await box.fill(topics.food);
+    const input = asLines([{ text: topics.food }]);
+    const [scored] = jsonLines(turnlight(["score", "-", "--json", "--model", model], { input }));
+    await page.getByText(`Predicted class: ${scored.class}`).waitFor();
+    const sentences = await page.locator("[data-sentence] .tl-text").allTextContents();
+    assert.deepEqual(sentences.map((sentence) => sentence.trim()), ["Bake the bread.", "Add salt and butter."]);
+    assert.equal(await page.locator("[data-column=attention]").count(), cells);
+    await assertAccessible(page);
+
+    await openFile(page, "topics.jsonl", asLines(documents));
+    await button(page, "Next").click();
+    assert.equal(await box.inputValue(), documents[1].text);
+    await openFile(page, "essay.txt", `${topics.sport} `.repeat(2000));
+    await page.getByText(/left \d+ characters unread/).waitFor();
+    await button(page, "Use the bundled model").click();
+    await messageBox(page).waitFor();
+  });
+}
