@@ -1,0 +1,17 @@
+//! One module for each subcommand, with its `Args` and its `run`.
+
+mod convert;
+
+/// Each one's help is the doc comment on its `Args`.
+#[derive(clap::Subcommand)]
+pub enum Command {
+    Convert(convert::Args),
+}
+
+impl Command {
+    pub fn run(self) -> anyhow::Result<()> {
+        match self {
+            Self::Convert(args) => convert::run(args),
+        }
+    }
+}

@@ -1,0 +1,211 @@
+//! The files that a command reads.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, anyhow, ensure};
+use turnlight_transcript::{Chat, Columns, Options, Problem, ReadError, Reader, Record, Skipped};
+use walkdir::WalkDir;
+
+use crate::messages::{self, count};
+
+/// Where chats or documents come from. Flatten it into a command's arguments.
+#[derive(clap::Args)]
+pub struct Input {
+    /// Files or folders in any supported format, gzipped or not; - is standard input
+    #[arg(value_name = "FILE", required = true)]
+    pub files: Vec<PathBuf>,
+    /// The customer's name, where speakers have names but no roles (may be repeated)
+    #[arg(long, value_name = "NAME", help_heading = READING)]
+    customer: Vec<String>,
+    /// The bot's name; anyone else is then a human agent (may be repeated)
+    #[arg(long, value_name = "NAME", help_heading = READING)]
+    bot: Vec<String>,
+    /// Where the `escalate` label comes from
+    #[arg(long, value_name = "FROM", default_value = "source", help_heading = READING)]
+    label_from: LabelFrom,
+    /// The CSV column that names the conversation
+    #[arg(long, value_name = "HEADER", help_heading = READING)]
+    chat_column: Option<String>,
+    /// The CSV column that says who wrote a message
+    #[arg(long, value_name = "HEADER", help_heading = READING)]
+    role_column: Option<String>,
+    /// The CSV column with a message's text
+    #[arg(long, value_name = "HEADER", help_heading = READING)]
+    text_column: Option<String>,
+    /// The CSV column with a message's time
+    #[arg(long, value_name = "HEADER", help_heading = READING)]
+    time_column: Option<String>,
+    /// The CSV column that says whether the chat escalated
+    #[arg(long, value_name = "HEADER", help_heading = READING)]
+    label_column: Option<String>,
+}
+
+const READING: &str = "Reading";
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum LabelFrom {
+    /// The source's own label or handoff flag; a chat without one is unlabelled
+    Source,
+    /// Whether a person took over
+    Agent,
+}
+
+impl Input {
+    /// Streams every record in order. Hand each error to [`messages::error`] and carry on.
+    pub fn records(&self) -> Records {
+        let options = Options {
+            customer: self.customer.clone(),
+            bot: self.bot.clone(),
+            label_from_agent: self.label_from == LabelFrom::Agent,
+            columns: Columns {
+                chat: self.chat_column.clone(),
+                role: self.role_column.clone(),
+                text: self.text_column.clone(),
+                time: self.time_column.clone(),
+                label: self.label_column.clone(),
+            },
+        };
+        Records {
+            files: Box::new(files(self.files.clone())),
+            options,
+            current: None,
+            skipped: Skipped::default(),
+            incomplete: None,
+        }
+    }
+
+    /// Every record that can be read. The others are reported, which sets the exit status.
+    #[allow(dead_code)]
+    pub fn read_all(&self) -> Result<Vec<Record>> {
+        let mut stream = self.records();
+        let records: Vec<_> = stream.by_ref().filter_map(messages::or_report).collect();
+        stream.summarise();
+        ensure!(!records.is_empty(), "nothing could be read");
+        Ok(records)
+    }
+
+    /// As [`Self::read_all`], for a command that has no use for documents.
+    #[allow(dead_code)]
+    pub fn read_chats(&self) -> Result<Vec<Chat>> {
+        let chat = |record: Record| match record {
+            Record::Chat(transcript) => Ok(transcript.chat),
+            Record::Document(document) => {
+                Err(anyhow!("{} is a document, and this command needs chats", document.id))
+            }
+        };
+        self.read_all()?.into_iter().map(chat).collect()
+    }
+
+    /// Whether records may arrive slowly, so that each result should go out at once.
+    pub fn is_live(&self) -> bool {
+        self.files.iter().any(|path| !path.is_file() && !path.is_dir())
+    }
+}
+
+/// The records of every file, one at a time.
+pub struct Records {
+    files: Box<dyn Iterator<Item = Result<PathBuf>> + Send>,
+    options: Options,
+    current: Option<(String, Reader<'static>)>,
+    skipped: Skipped,
+    /// The first chat whose history may be incomplete, and how many there are.
+    incomplete: Option<(String, usize)>,
+}
+
+impl Records {
+    /// Tells the user what the readers left out.
+    pub fn summarise(&self) {
+        if self.skipped.total() > 0 {
+            messages::note(format_args!("Skipped {}.", self.skipped));
+        }
+        if let Some((first, chats)) = &self.incomplete {
+            let others = match chats - 1 {
+                0 => String::new(),
+                others => format!(" and {}", count(others, "other chat")),
+            };
+            messages::warn(format_args!("the history of {first}{others} may be incomplete"));
+        }
+    }
+
+    fn start(&mut self, path: &Path) -> Result<()> {
+        let name = display_name(path);
+        let reader = Reader::new(open(path)?, &name, &self.options);
+        self.current = Some((name, reader));
+        Ok(())
+    }
+}
+
+impl Iterator for Records {
+    type Item = Result<Record>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        loop {
+            if let Some((name, reader)) = &mut self.current
+                && let Some(record) = reader.next()
+            {
+                if let Ok(Record::Chat(transcript)) = &record {
+                    self.skipped += transcript.skipped;
+                    if transcript.incomplete {
+                        self.incomplete.get_or_insert_with(|| (transcript.chat.id.clone(), 0)).1 +=
+                            1;
+                    }
+                }
+                return Some(record.map_err(|error| with_advice(name, &error)));
+            }
+            if let Err(error) = self.files.next()?.and_then(|path| self.start(&path)) {
+                return Some(Err(error));
+            }
+        }
+    }
+}
+
+fn with_advice(name: &str, error: &ReadError) -> anyhow::Error {
+    let advice = match &error.problem {
+        Problem::UnknownSpeakers { .. } => "; name them with --customer NAME and --bot NAME".into(),
+        Problem::UnknownColumn { missing, .. } => {
+            format!("; name it with --{missing}-column HEADER")
+        }
+        _ => String::new(),
+    };
+    anyhow!("{name}: {error}{advice}")
+}
+
+/// The paths, with each folder replaced by the files under it, in order and without hidden ones.
+pub fn files(paths: Vec<PathBuf>) -> impl Iterator<Item = Result<PathBuf>> + Send {
+    paths.into_iter().flat_map(|path| {
+        if is_stdin(&path) || !path.is_dir() {
+            return vec![Ok(path)];
+        }
+        let entries = WalkDir::new(&path).follow_links(true).sort_by_file_name().into_iter();
+        let found: Vec<_> = entries
+            .filter_entry(|entry| {
+                entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".")
+            })
+            .filter(|entry| entry.as_ref().map_or(true, |entry| entry.file_type().is_file()))
+            .map(|entry| Ok(entry.map_err(|error| anyhow!("{error}"))?.into_path()))
+            .collect();
+        if found.is_empty() {
+            return vec![Err(anyhow!("{}: the folder is empty", path.display()))];
+        }
+        found
+    })
+}
+
+/// Opens a file, or standard input for `-`.
+pub fn open(path: &Path) -> Result<Box<dyn Read + Send>> {
+    if is_stdin(path) {
+        return Ok(Box::new(io::stdin()));
+    }
+    Ok(Box::new(File::open(path).with_context(|| format!("cannot open {}", path.display()))?))
+}
+
+/// What to call a file in messages and made-up ids.
+pub fn display_name(path: &Path) -> String {
+    if is_stdin(path) { "stdin".into() } else { path.display().to_string() }
+}
+
+fn is_stdin(path: &Path) -> bool {
+    path == Path::new("-")
+}

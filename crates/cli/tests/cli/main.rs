@@ -1,0 +1,5 @@
+//! Runs the real binary in scratch directories. One module for each command.
+
+mod support;
+
+mod convert;
