@@ -9,7 +9,7 @@ fn route(view: View) -> Html {
     match view {
         View::Live => html! { <turnlight_ui::Live /> },
 
-        View::Explore => html! {},
+        View::Explore => html! { <turnlight_explore::Explore /> },
 
         View::Studio => html! { <turnlight_studio::Studio /> },
     }
