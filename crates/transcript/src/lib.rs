@@ -16,16 +16,20 @@
 //! ```
 
 mod chat;
+mod draft;
 mod error;
 mod formats;
+mod html;
 mod json;
 mod limits;
 mod mask;
 mod options;
 mod reader;
 mod record;
+mod speakers;
 mod table;
 mod text;
+mod time;
 
 pub use chat::{Chat, Document, MAX_TURN_CHARS, MAX_TURNS, Reason, Role, Turn};
 pub use error::{Problem, ReadError};

@@ -12,6 +12,8 @@ pub struct Options {
 }
 
 /// The headers of a CSV file's columns. Case and spacing are ignored.
+///
+/// An empty header says that the file has no such column.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Columns {
     /// The conversation that a message belongs to.

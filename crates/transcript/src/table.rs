@@ -7,6 +7,8 @@ use crate::text::count_lines;
 const DELIMITERS: [u8; 4] = *b",;\t|";
 /// How far down a file its header may be.
 const HEADER_ROWS: usize = 30;
+/// As many as a spreadsheet can hold.
+const MOST_COLUMNS: usize = 16_384;
 const HEADER_BYTES: usize = 64 << 10;
 
 /// A header in the form in which headers are compared: `Chat ID` and `chat_id` are both `chatid`.
@@ -30,6 +32,8 @@ pub struct Row {
     pub line: usize,
     /// Its cells, as written.
     pub cells: Vec<String>,
+    /// Whether a stray quote has drawn the following lines into one of its cells.
+    pub has_open_quote: bool,
 }
 
 impl Row {
@@ -112,6 +116,10 @@ impl Iterator for Rows<'_> {
         let rest = &self.text[position.byte() as usize..];
         let blank = rest.iter().take_while(|byte| b"\r\n".contains(byte)).count();
         let line = position.line() as usize + count_lines(&rest[..blank]);
-        Some(Row { line, cells: record.iter().map(str::to_owned).collect() })
+        let written = &rest[..(self.records.reader().position().byte() - position.byte()) as usize];
+        let has_open_quote = record.as_slice().contains('\n')
+            && written.iter().filter(|&&byte| byte == b'"').count() % 2 == 1;
+        let cells = record.iter().take(MOST_COLUMNS).map(str::to_owned).collect();
+        Some(Row { line, cells, has_open_quote })
     }
 }

@@ -4,7 +4,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use crate::error::excerpt;
-use crate::json::name;
+use crate::json::Field;
 use crate::{Chat, Document, Problem, Reason, Record, Role, Transcript, Turn};
 
 pub(crate) fn chat(mut line: Value) -> Result<Record, Problem> {
@@ -27,7 +27,7 @@ pub(crate) fn chat(mut line: Value) -> Result<Record, Problem> {
     };
     let mut message_ids = Vec::with_capacity(turns.len());
     for (number, message) in (1..).zip(turns) {
-        message_ids.push(name(&message["id"]));
+        message_ids.push(message["id"].name());
         let turn = turn(message);
         chat.turns
             .push(turn.map_err(|fault| Problem::Invalid(format!("message {number}: {fault}")))?);

@@ -6,11 +6,44 @@ use serde_json::Value;
 
 pub(crate) use split::{Piece, Splitter};
 
-/// A string or number as text. Sources differ on which of the two an id is.
-pub(crate) fn name(value: &Value) -> Option<String> {
-    match value {
-        Value::String(text) if !text.is_empty() => Some(text.clone()),
-        Value::Number(number) => Some(number.to_string()),
-        _ => None,
+use crate::time;
+
+/// Lenient views of a field. Vendors leave fields out, null them, and change their types.
+pub(crate) trait Field {
+    /// Its text, or nothing.
+    fn text(&self) -> &str;
+    /// Its items, or none.
+    fn items(&self) -> &[Value];
+    /// A string or number as text. Sources differ on which of the two an id is.
+    fn name(&self) -> Option<String>;
+    /// A time in seconds, from a number or from ISO 8601.
+    fn time(&self) -> Option<f64>;
+    /// Whether it is an object with this key.
+    fn has(&self, key: &str) -> bool;
+}
+
+impl Field for Value {
+    fn text(&self) -> &str {
+        self.as_str().unwrap_or_default()
+    }
+
+    fn items(&self) -> &[Value] {
+        self.as_array().map_or(&[], Vec::as_slice)
+    }
+
+    fn name(&self) -> Option<String> {
+        match self {
+            Self::String(text) if !text.is_empty() => Some(text.clone()),
+            Self::Number(number) => Some(number.to_string()),
+            _ => None,
+        }
+    }
+
+    fn time(&self) -> Option<f64> {
+        self.as_f64().or_else(|| time::seconds(self.as_str()?, true))
+    }
+
+    fn has(&self, key: &str) -> bool {
+        self.get(key).is_some()
     }
 }

@@ -15,7 +15,6 @@ pub(crate) enum Piece {
     Value {
         value: Value,
         line: usize,
-        bytes: usize,
     },
     ArrayStart,
     ArrayEnd,
@@ -82,8 +81,8 @@ impl Scan {
 }
 
 impl<'a> Splitter<'a> {
-    pub(crate) fn new(input: Stream<'a>, line: usize) -> Self {
-        Self { input, line, array_line: None, one_per_line: false, bytes: Vec::new() }
+    pub(crate) fn new(input: Stream<'a>) -> Self {
+        Self { input, line: 1, array_line: None, one_per_line: false, bytes: Vec::new() }
     }
 
     /// The next piece, or `None` at the end. After an error it carries on where it can.
@@ -105,11 +104,11 @@ impl<'a> Splitter<'a> {
                 return Ok(self.array_line.take().map(|line| Err(unclosed().at(line))));
             };
             let piece = match byte {
-                b'{' => return self.object().map(Some),
                 b'[' if !self.in_array() => {
                     self.array_line = Some(self.line);
                     Some(Piece::ArrayStart)
                 }
+                b'{' | b'[' => return self.value().map(Some),
                 b']' if self.in_array() => {
                     self.array_line = None;
                     Some(Piece::ArrayEnd)
@@ -135,7 +134,7 @@ impl<'a> Splitter<'a> {
         }
     }
 
-    fn object(&mut self) -> io::Result<Result<Piece, ReadError>> {
+    fn value(&mut self) -> io::Result<Result<Piece, ReadError>> {
         let line = self.line;
         let stop = self.scan()?;
         let spans_lines = self.line > line + usize::from(matches!(stop, Stop::LineEnd));
@@ -165,7 +164,7 @@ impl<'a> Splitter<'a> {
         Ok(refused.map_or_else(|| self.parse(line), |problem| Err(problem.at(line))))
     }
 
-    /// Gathers one object's bytes, up to its end or to the point where it is clearly broken.
+    /// Gathers one value's bytes, up to its end or to the point where it is clearly broken.
     fn scan(&mut self) -> io::Result<Stop> {
         let mut scan = Scan::default();
         self.bytes.clear();
@@ -211,7 +210,7 @@ impl<'a> Splitter<'a> {
             let cause = if error.is_eof() { "it is cut short" } else { cause };
             Problem::Syntax(cause.into()).at(line + error.line().saturating_sub(1))
         })?;
-        Ok(Piece::Value { value, line, bytes: bytes.len() })
+        Ok(Piece::Value { value, line })
     }
 
     /// Gives up on the open array, and on the rest of a value that is spread over lines.

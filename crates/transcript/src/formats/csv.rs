@@ -1,0 +1,294 @@
+//! A row for each message, with columns found by their headers.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::Sink;
+use crate::draft::{Draft, Entry, Event};
+use crate::error::excerpt;
+use crate::speakers::{is_note, said_by};
+use crate::{Format, MAX_VALUES, Options, Problem, ReadError, Row, Table, column_key, time};
+
+// Where a file has several of a list, the earliest wins.
+pub(super) const CHAT_HEADERS: &[&str] = &[
+    "conversationid",
+    "chatid",
+    "sessionid",
+    "dialogueid",
+    "dialogid",
+    "threadid",
+    "ticketid",
+    "convid",
+    "conversation",
+    "session",
+    "chat",
+    "dialogue",
+    "thread",
+    "ticket",
+];
+const ROLE_HEADERS: &[&str] = &[
+    "role",
+    "senderrole",
+    "sendertype",
+    "authorrole",
+    "authortype",
+    "speakerrole",
+    "speaker",
+    "sender",
+    "from",
+    "author",
+    "participant",
+];
+const TEXT_HEADERS: &[&str] = &["text", "messagetext", "message", "body", "content", "utterance"];
+const TIME_HEADERS: &[&str] = &["timestamp", "datetime", "createdat", "sentat", "time", "date"];
+const LABEL_HEADERS: &[&str] =
+    &["escalate", "escalated", "handoff", "handedoff", "handover", "label"];
+
+/// The table, if the text has a header with a role and a text column.
+pub(super) fn find<'a>(text: &'a str, options: &Options) -> Option<Table<'a>> {
+    let has = |keys: &[String], given: &Option<String>, usual: &[&str]| {
+        let given = given.as_deref().map(column_key);
+        keys.iter().any(|key| Some(key) == given.as_ref() || usual.contains(&key.as_str()))
+    };
+    let columns = &options.columns;
+    Table::find(text, &|keys| {
+        has(keys, &columns.role, ROLE_HEADERS) && has(keys, &columns.text, TEXT_HEADERS)
+    })
+}
+
+/// Whatever looks like a table, so that its headers can be shown to the user.
+pub(super) fn find_any(text: &str) -> Option<Table<'_>> {
+    let is_usual =
+        |key: &String| [CHAT_HEADERS, ROLE_HEADERS, TEXT_HEADERS].concat().contains(&&**key);
+    let is_word = |key: &String| key.len() <= 20 && key.starts_with(char::is_alphabetic);
+    Table::find(text, &|keys| keys.len() > 1 && keys.iter().any(is_usual))
+        .or_else(|| Table::find(text, &|keys| keys.len() > 1 && keys.iter().all(is_word)))
+}
+
+struct Layout {
+    width: usize,
+    chat: Option<usize>,
+    role: usize,
+    text: usize,
+    time: Option<usize>,
+    /// The date, where it has a column apart from the time.
+    date: Option<usize>,
+    label: Option<usize>,
+    /// A column that is merely called "label" may hold intents, which are none of our business.
+    label_is_sure: bool,
+    id: Option<usize>,
+    private: Option<usize>,
+    public: Option<usize>,
+    kind: Option<usize>,
+}
+
+impl Layout {
+    fn of(table: &Table<'_>, options: &Options) -> Result<Self, ReadError> {
+        let column = |name: &'static str, given: &Option<String>, usual| match given.as_deref() {
+            None => Ok(table.column(usual)),
+            Some("") => Ok(None),
+            Some(given) => {
+                table.column(&[given]).map(Some).ok_or_else(|| unknown(name, &table.header))
+            }
+        };
+        let required = |name, given, usual| {
+            column(name, given, usual)?.ok_or_else(|| unknown(name, &table.header))
+        };
+        let columns = &options.columns;
+        let time = column("time", &columns.time, TIME_HEADERS)?;
+        let label = column("label", &columns.label, LABEL_HEADERS)?;
+        Ok(Self {
+            width: table.header.cells.len(),
+            chat: column("chat", &columns.chat, CHAT_HEADERS)?,
+            role: required("role", &columns.role, ROLE_HEADERS)?,
+            text: required("text", &columns.text, TEXT_HEADERS)?,
+            time,
+            date: table
+                .column(&["date"])
+                .filter(|_| time.is_some() && time == table.column(&["time"])),
+            label,
+            label_is_sure: columns.label.is_some() || label != table.column(&["label"]),
+            id: table.column(&["messageid"]),
+            private: table.column(&["private", "isprivate", "internal", "isinternal"]),
+            public: table.column(&["public", "ispublic"]),
+            kind: table.column(&["messagetype", "type", "visibility", "kind"]),
+        })
+    }
+
+    fn event(&self, row: &Row, options: &Options) -> Result<Event, Problem> {
+        let invalid = |fault: &str| Err(Problem::Invalid(fault.into()));
+        let (role, text) =
+            (row.cell(self.role), row.cells.get(self.text).map_or("", String::as_str));
+        if row.has_open_quote {
+            return invalid("a quote that opens in this row is not closed");
+        }
+        if (self.width..row.cells.len()).any(|column| !row.cell(column).is_empty()) {
+            return invalid("this row has more cells than the header; put its text in quotes");
+        }
+        let is_private = flag(cell(row, self.private)) == Some(true)
+            || flag(cell(row, self.public)) == Some(false)
+            || is_note(cell(row, self.kind));
+        match role {
+            _ if is_private => Ok(Event::Note),
+            "" if !text.trim().is_empty() => invalid("this row does not say who wrote it"),
+            role => Ok(said_by(role, text, options)),
+        }
+    }
+
+    /// Whether the row is a total, a comment or a page number rather than a message.
+    fn is_remark(&self, row: &Row) -> bool {
+        let filled = (0..row.cells.len()).filter(|&column| !row.cell(column).is_empty());
+        (row.cell(self.role).is_empty() && row.cell(self.text).is_empty())
+            || (filled.eq([0]) && self.text != 0)
+    }
+}
+
+fn unknown(missing: &'static str, header: &Row) -> ReadError {
+    Problem::UnknownColumn { missing, found: header.cells.clone() }.at(header.line)
+}
+
+fn cell(row: &Row, column: Option<usize>) -> &str {
+    column.map_or("", |column| row.cell(column))
+}
+
+fn flag(cell: &str) -> Option<bool> {
+    match cell.to_lowercase().trim_end_matches(".0") {
+        "true" | "t" | "yes" | "y" | "1" | "x" | "escalated" | "escalate" | "handoff" | "wahr"
+        | "vrai" | "verdadero" => Some(true),
+        "false" | "f" | "no" | "n" | "0" | "calm" | "resolved" | "not escalated" | "falsch"
+        | "faux" | "falso" => Some(false),
+        _ => None,
+    }
+}
+
+/// Returns the faults of rows that belong to no conversation.
+pub(super) fn read(mut table: Table<'_>, sink: &mut Sink<'_>) -> Result<Vec<ReadError>, ReadError> {
+    let mut layout = Layout::of(&table, sink.options)?;
+    let (mut rows, mut cells) = (Vec::new(), 0);
+    for row in table.by_ref().filter(|row| !layout.is_remark(row)) {
+        cells += row.cells.len();
+        if rows.len() == MAX_VALUES || cells > 5 * MAX_VALUES {
+            return Err(Problem::TooLarge.into());
+        }
+        rows.push(row);
+    }
+    if rows.is_empty() {
+        return Err(Problem::Invalid("there are no messages under this header".into())
+            .at(table.header.line));
+    }
+    layout.label = layout.label.filter(|&label| {
+        layout.label_is_sure || rows.iter().any(|row| flag(row.cell(label)).is_some())
+    });
+    if layout.chat.is_none() && sink.options.columns.chat.is_none() {
+        match (0..layout.width).find(|&column| divides_chats(column, &rows, &layout, &table.header))
+        {
+            Some(column) if table.column(&["id"]) == Some(column) => layout.chat = Some(column),
+            Some(_) => return Err(unknown("chat", &table.header)),
+            None => {}
+        }
+    }
+    let (chats, strays) = by_chat(&rows, layout.chat);
+    for (id, rows) in chats {
+        sink.drafts.line = rows[0].line;
+        let draft = sink.drafts.of(Format::Csv, Some(id).filter(|id| !id.is_empty()));
+        draft.fault = fill(draft, &rows, &layout, sink.options).err();
+    }
+    Ok(strays)
+}
+
+/// Whether a column with an unusual header looks as if it tells conversations apart.
+fn divides_chats(column: usize, rows: &[Row], layout: &Layout, header: &Row) -> bool {
+    let used = [
+        Some(layout.role),
+        Some(layout.text),
+        layout.time,
+        layout.date,
+        layout.label,
+        layout.id,
+        layout.private,
+        layout.public,
+        layout.kind,
+    ];
+    if used.contains(&Some(column)) || rows.iter().any(|row| row.cell(column).is_empty()) {
+        return false;
+    }
+    let mut first_roles = BTreeMap::new();
+    let mut has_dialogue = false;
+    for row in rows {
+        let role = row.cell(layout.role);
+        has_dialogue |= *first_roles.entry(row.cell(column)).or_insert(role) != role;
+    }
+    let runs = rows.chunk_by(|a, b| a.cell(column) == b.cell(column)).count();
+    let is_id = column_key(header.cell(column)).ends_with("id");
+    first_roles.len() > 1 && has_dialogue && (runs == first_roles.len() || is_id)
+}
+
+type Chats<'a> = Vec<(&'a str, Vec<&'a Row>)>;
+
+fn by_chat(rows: &[Row], column: Option<usize>) -> (Chats<'_>, Vec<ReadError>) {
+    // Merged cells name each conversation once, on its first row. Elsewhere a blank is a fault.
+    let mut seen = BTreeSet::new();
+    let mut ids = rows.iter().map(|row| cell(row, column)).filter(|id| !id.is_empty());
+    let is_merged = ids.all(|id| seen.insert(id));
+    let (mut chats, mut strays, mut places) = (Chats::new(), Vec::new(), BTreeMap::new());
+    let mut current = "";
+    for row in rows {
+        match cell(row, column) {
+            "" if is_merged => {}
+            "" => {
+                let fault = "this row does not say which conversation it belongs to";
+                strays.push(Problem::Invalid(fault.into()).at(row.line));
+                continue;
+            }
+            id => current = id,
+        }
+        let place = *places.entry(current).or_insert(chats.len());
+        if place == chats.len() {
+            chats.push((current, Vec::new()));
+        }
+        chats[place].1.push(row);
+    }
+    (chats, strays)
+}
+
+fn fill(
+    draft: &mut Draft,
+    rows: &[&Row],
+    layout: &Layout,
+    options: &Options,
+) -> Result<(), ReadError> {
+    if let Some(id) = draft.id.as_deref().filter(|id| is_rounded(id)) {
+        let fault = format!(
+            "a spreadsheet has rounded the id {id}, which may now stand for several conversations; save that column as text"
+        );
+        return Err(Problem::Invalid(fault).at(draft.line));
+    }
+    let stamp = |row: &&Row| format!("{} {}", cell(row, layout.date), cell(row, layout.time));
+    let stamps: Vec<String> = rows.iter().map(stamp).collect();
+    let stamps: Vec<&str> = stamps.iter().map(|stamp| stamp.trim()).collect();
+    let events =
+        rows.iter().map(|row| layout.event(row, options).map_err(|fault| fault.at(row.line)));
+    let events: Vec<_> = events.collect::<Result<_, _>>()?;
+    let times = time::of_chat(&stamps).map_err(|index| {
+        let fault = format!("cannot read the time \"{}\"; write it as 2025-03-14 09:14:00, or leave the column out to keep the rows' order", excerpt(stamps[index]));
+        Problem::Invalid(fault).at(rows[index].line)
+    })?;
+    for ((row, time), event) in rows.iter().zip(times).zip(events) {
+        let label = cell(row, layout.label);
+        if flag(label).is_none()
+            && !["", "na", "nan", "null", "none"].contains(&&*column_key(label))
+        {
+            let fault = format!("the label must be true or false, not \"{}\"", excerpt(label));
+            return Err(Problem::Invalid(fault).at(row.line));
+        }
+        // A label may stand on every row, or only on the one at which the chat escalated.
+        draft.escalate = draft.escalate.max(flag(label));
+        let id = Some(cell(row, layout.id)).filter(|id| !id.is_empty() && !is_rounded(id));
+        draft.entries.push(Entry { id: id.map(str::to_owned), time, event });
+    }
+    Ok(())
+}
+
+/// Whether an id reads like 1.23457E+14.
+fn is_rounded(id: &str) -> bool {
+    id.contains("E+") && id.replace(',', ".").parse::<f64>().is_ok()
+}
