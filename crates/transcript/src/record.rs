@@ -4,7 +4,6 @@ use crate::{Chat, Document};
 
 /// One thing read from a file.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[expect(clippy::large_enum_variant, reason = "most records are chats")]
 pub enum Record {
     /// A conversation.
     Chat(Transcript),
