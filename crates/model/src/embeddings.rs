@@ -59,8 +59,14 @@ impl Embeddings {
         vectors
     }
 
-    pub(crate) fn idf(&self, token: u32) -> f32 {
-        self.idf[token as usize]
+    /// The vectors of all tokens.
+    pub fn table(&self) -> Matrix {
+        self.vectors(&(0..).take(self.scales.len()).collect::<Vec<_>>())
+    }
+
+    /// The inverse document frequency of each token.
+    pub fn idf(&self) -> &[f32] {
+        &self.idf
     }
 
     pub(crate) fn add_to(&self, sum: &mut [f32], token: u32, weight: f32) {

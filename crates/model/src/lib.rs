@@ -23,7 +23,7 @@ pub use config::{Config, Documents, Preset};
 pub use embeddings::{Embeddings, Precision};
 pub use file::{FORMAT_VERSION, ModelError, Parts};
 pub use han::{Han, Prediction};
-pub use model::{Info, Model, device};
+pub use model::{Info, Model, device, highest};
 pub use ops::Matrix;
 pub use scorer::{ScoreError, Scorer, sigmoid};
 pub use sentences::Sentences;

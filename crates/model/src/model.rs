@@ -184,6 +184,6 @@ impl fmt::Debug for Model {
 }
 
 /// The place of the highest score.
-pub(crate) fn highest<T: PartialOrd>(scores: &[T]) -> usize {
+pub fn highest<T: PartialOrd>(scores: &[T]) -> usize {
     (1..scores.len()).fold(0, |best, index| if scores[index] > scores[best] { index } else { best })
 }

@@ -33,8 +33,9 @@ impl Repetition {
         let mut meaning = vec![0.0; embeddings.width()];
         let mut information = 0.0;
         for &token in tokens {
-            embeddings.add_to(&mut meaning, token, embeddings.idf(token));
-            information += embeddings.idf(token);
+            let idf = embeddings.idf()[token as usize];
+            embeddings.add_to(&mut meaning, token, idf);
+            information += idf;
         }
         let length = meaning.iter().map(|value| value * value).sum::<f32>().sqrt().max(1e-6);
         meaning.iter_mut().for_each(|value| *value /= length);
@@ -58,7 +59,7 @@ impl Repetition {
 
     pub fn truncate(&mut self, turns: usize) {
         let all = std::mem::take(self).meanings;
-        (0..turns).for_each(|turn| drop(self.push_meaning(all.view().row(turn))));
+        (0..turns).for_each(|turn| drop(self.push_meaning(all.row(turn))));
     }
 
     /// Returns the new turn's similarity to each earlier one.

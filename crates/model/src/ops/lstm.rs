@@ -92,12 +92,12 @@ impl Lstm<'_> {
                     advance(
                         simd,
                         sums,
-                        cell.view().row(run),
+                        cell.row(run),
                         next_cell.row_mut(run),
                         hidden.row_mut(run),
                         kept,
                     );
-                    output.row_mut(row).copy_from_slice(hidden.view().row(run));
+                    output.row_mut(row).copy_from_slice(hidden.row(run));
                 }
                 mem::swap(&mut cell, &mut next_cell);
             }
@@ -185,8 +185,7 @@ mod backward {
             for step in (0..group[0].len()).rev() {
                 sums.clear();
                 for (run, row) in schedule.rows(group, step).enumerate() {
-                    let pulls =
-                        [gradient.row(row), for_hidden.view().row(run), for_cell.view().row(run)];
+                    let pulls = [gradient.row(row), for_hidden.row(run), for_cell.row(run)];
                     retreat(
                         simd,
                         kept.row(row),
@@ -194,7 +193,7 @@ mod backward {
                         for_gates.row_mut(row),
                         for_old_cell.row_mut(run),
                     );
-                    sums.extend_from_slice(for_gates.view().row(row));
+                    sums.extend_from_slice(for_gates.row(row));
                     if step > 0 {
                         let before = if schedule.reverse { row + 1 } else { row - 1 };
                         hidden_before.row_mut(row).copy_from_slice(output.row(before));

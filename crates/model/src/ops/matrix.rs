@@ -45,6 +45,11 @@ impl Matrix {
         View { values: &self.values, columns: self.columns }
     }
 
+    /// One row.
+    pub fn row(&self, row: usize) -> &[f32] {
+        self.view().row(row)
+    }
+
     /// One row, to change.
     pub fn row_mut(&mut self, row: usize) -> &mut [f32] {
         &mut self.values[row * self.columns..][..self.columns]

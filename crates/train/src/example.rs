@@ -1,0 +1,61 @@
+use turnlight_model::Tokenizer;
+use turnlight_transcript::{Chat, Reason};
+
+/// Scoring every prefix costs the square of a chat's length, so long chats get this many, evenly spread.
+const MOST_PREFIXES: usize = 48;
+
+/// A tokenised chat or document, and what is known of it.
+#[derive(Clone, Debug)]
+pub struct Example {
+    pub turns: Vec<Vec<u32>>,
+    /// The lengths at which it is scored, in rising order. The last is its whole length.
+    pub prefixes: Vec<usize>,
+    /// Its class. A chat's is 1 if it escalates.
+    pub class: Option<usize>,
+    pub escalate_at: Option<usize>,
+    pub causes: Option<Vec<usize>>,
+    pub reason: Option<Reason>,
+}
+
+impl Example {
+    pub fn whole(turns: Vec<Vec<u32>>, class: Option<usize>) -> Self {
+        Self {
+            prefixes: vec![turns.len()],
+            turns,
+            class,
+            escalate_at: None,
+            causes: None,
+            reason: None,
+        }
+    }
+
+    /// A chat that has been cut at the handoff. Unless `live`, only the whole of it and its label count.
+    pub fn from_chat(chat: &Chat, tokenizer: &Tokenizer, live: bool) -> Self {
+        let turns = chat.scored_texts().map(|text| tokenizer.tokenize(text).ids).collect();
+        let whole = Self::whole(turns, label(chat).map(usize::from));
+        if !live {
+            return whole;
+        }
+        let length = whole.turns.len();
+        let stride = length.div_ceil(MOST_PREFIXES);
+        let chosen = |turn: &usize| {
+            (length - turn).is_multiple_of(stride) || chat.escalate_at == Some(*turn)
+        };
+        Self {
+            prefixes: (1..=length).filter(chosen).collect(),
+            escalate_at: chat.escalate_at,
+            causes: chat.causes.clone(),
+            reason: chat.reason,
+            ..whole
+        }
+    }
+
+    /// The rows that it puts through an LSTM, which is what it costs in time and memory.
+    pub fn rows(&self) -> usize {
+        self.turns.iter().map(Vec::len).chain(self.prefixes.iter().copied()).sum()
+    }
+}
+
+pub fn label(chat: &Chat) -> Option<bool> {
+    chat.escalate.or(chat.escalate_at.map(|_| true))
+}

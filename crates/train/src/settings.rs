@@ -1,0 +1,88 @@
+use std::sync::Arc;
+
+use turnlight_model::{Model, Preset};
+
+use crate::WordVectors;
+
+/// What training starts from.
+#[derive(Clone)]
+pub enum Start {
+    /// A trained model, whose vocabulary and embeddings stay as they are.
+    Model(Arc<Model>),
+    /// Random weights, over these vectors or else the bundled model's.
+    Preset(Preset, Option<Arc<WordVectors>>),
+}
+
+/// The choices that are the user's to make.
+#[derive(Clone)]
+pub struct Settings {
+    /// What to start from.
+    pub start: Start,
+    /// The new model's name.
+    pub name: String,
+    /// Decides the split, the order, the first weights and the noise.
+    pub seed: u64,
+    /// The most passes over the data, in place of the recipe's.
+    pub epochs: Option<usize>,
+    /// The share of calm chats that may escalate. Without it the threshold maximises F1.
+    pub false_alarms: Option<f64>,
+}
+
+/// The choices that are not.
+#[derive(Clone, Copy)]
+pub struct Recipe {
+    pub epochs: usize,
+    pub batch_size: usize,
+    pub learning_rate: f64,
+    pub weight_decay: f32,
+    /// Adagrad's rate for the embeddings, where they are trained.
+    pub embedding_rate: f32,
+    /// The share of tokens left out.
+    pub token_dropout: f64,
+    /// The share of components zeroed in word vectors.
+    pub embedding_dropout: f32,
+    /// The share of components zeroed in turn and chat vectors.
+    pub dropout: f32,
+}
+
+impl Recipe {
+    pub const CHATS: Self = Self {
+        epochs: 10,
+        batch_size: 64,
+        learning_rate: 4e-3,
+        weight_decay: 0.05,
+        embedding_rate: 0.05,
+        token_dropout: 0.03,
+        embedding_dropout: 0.2,
+        dropout: 0.2,
+    };
+    pub const FINE_TUNING: Self =
+        Self { batch_size: 32, learning_rate: 1e-3, weight_decay: 0.0, ..Self::CHATS };
+    pub const DOCUMENTS: Self = Self {
+        epochs: 10,
+        batch_size: 32,
+        learning_rate: 3e-3,
+        weight_decay: 0.05,
+        embedding_rate: 0.3,
+        token_dropout: 0.5,
+        embedding_dropout: 0.3,
+        dropout: 0.3,
+    };
+
+    pub fn with(self, settings: &Settings) -> Self {
+        // TUNING
+        fn v<T: std::str::FromStr>(n: &str, d: T) -> T {
+            std::env::var(n).ok().and_then(|s| s.parse().ok()).unwrap_or(d)
+        }
+        Self {
+            epochs: settings.epochs.unwrap_or(self.epochs),
+            batch_size: v("BS", self.batch_size),
+            learning_rate: v("LR", self.learning_rate),
+            weight_decay: v("WD", self.weight_decay),
+            embedding_rate: v("ER", self.embedding_rate),
+            token_dropout: v("TD", self.token_dropout),
+            embedding_dropout: v("ED", self.embedding_dropout),
+            dropout: v("DO", self.dropout),
+        }
+    }
+}

@@ -1,0 +1,62 @@
+use std::collections::HashSet;
+use std::io::BufRead;
+
+use turnlight_model::{Matrix, Tokenizer};
+
+use crate::TrainError;
+
+/// Files of vectors list common words first, and the rest would only swell the model.
+const MOST_WORDS: usize = 100_000;
+
+/// A vocabulary and its vectors. The first entry stands for unknown words.
+#[derive(Clone, Debug)]
+pub struct WordVectors {
+    pub(crate) entries: Vec<String>,
+    pub(crate) vectors: Matrix,
+}
+
+impl WordVectors {
+    /// Reads GloVe's text format: on each line a word, then its numbers. `##` marks a word piece.
+    ///
+    /// Words that the tokenizer could never produce are skipped, as is word2vec's header line.
+    pub fn read(input: impl BufRead) -> Result<Self, TrainError> {
+        let (mut entries, mut vectors) = (vec!["[UNK]".to_owned()], Matrix::default());
+        let mut seen = HashSet::new();
+        for (line, text) in (1..).zip(input.lines()) {
+            let broken = |problem: String| TrainError::Vectors { line, problem };
+            let text = text.map_err(|error| broken(error.to_string()))?;
+            let mut fields = text.split_ascii_whitespace();
+            let Some(word) = fields.next().map(str::to_lowercase) else { continue };
+            let is_header =
+                line == 1 && fields.clone().count() == 1 && word.parse::<usize>().is_ok();
+            if is_header || !Tokenizer::can_produce(&word) || !seen.insert(word.clone()) {
+                continue;
+            }
+            let number = |field: &str| {
+                field.parse().ok().filter(|value: &f32| value.abs() < 1e4).ok_or_else(|| {
+                    broken(format!("{field:?} is not a number that a word vector could hold"))
+                })
+            };
+            let vector = fields.map(number).collect::<Result<Vec<f32>, _>>()?;
+            if vectors.columns == 0 {
+                vectors = Matrix::zeros(1, vector.len());
+            }
+            if vector.is_empty() || vector.len() != vectors.columns {
+                return Err(broken(format!(
+                    "{word:?} has {} numbers, where each word needs {}",
+                    vector.len(),
+                    vectors.columns.max(1)
+                )));
+            }
+            vectors.values.extend(vector);
+            entries.push(word);
+            if entries.len() > MOST_WORDS {
+                break;
+            }
+        }
+        match entries.len() {
+            1 => Err(TrainError::Vectors { line: 1, problem: "there are no word vectors".into() }),
+            _ => Ok(Self { entries, vectors }),
+        }
+    }
+}
