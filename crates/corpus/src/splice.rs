@@ -1,0 +1,314 @@
+//! Builds training chats by splicing real messages into calm chats of both classes, so that
+//! a message's source, length or place says nothing about the label.
+
+use std::collections::HashMap;
+
+use rand::RngExt;
+use rand::seq::IndexedRandom;
+use rand_pcg::Pcg64Mcg;
+use turnlight_transcript::{Chat, Reason};
+
+use crate::messages::Messages;
+use crate::noise::{restate, typo, without_punctuation};
+use crate::sources::{Divided, Part, Sources, customer_turns};
+
+type Maker<'a> = fn(&mut Splicer<'a>) -> Chat;
+
+/// How many chats of each kind are made.
+fn mix<'a>() -> [(usize, Maker<'a>); 14] {
+    [
+        (30_000, Splicer::written),
+        (10_000, Splicer::real_calm),
+        (1_500, Splicer::real_escalation),
+        (16_000, Splicer::calm_message),
+        (5_000, Splicer::escalating_message),
+        (12_000, Splicer::calm_with_messages),
+        (9_000, Splicer::with_escalating_message),
+        (5_000, Splicer::after_calm_turns),
+        (6_000, Splicer::third_statement),
+        (5_000, Splicer::second_statement),
+        (2_500, Splicer::corrections),
+        (3_000, Splicer::repeated_answers),
+        (2_000, Splicer::long_calm),
+        (12_000, Splicer::temper),
+    ]
+}
+
+pub fn training_chats<'a>(sources: &'a Sources, random: &'a mut Pcg64Mcg) -> Vec<Chat> {
+    let mut splicer = Splicer::new(sources, random);
+    let makers = mix().into_iter().flat_map(|(count, make)| std::iter::repeat_n(make, count));
+    let chat = |(number, make): (usize, Maker<'a>)| {
+        let chat = make(&mut splicer);
+        let texts: Vec<String> = chat.scored_texts().map(|text| splicer.mistype(text)).collect();
+        let bare = splicer.random.random_bool(0.25);
+        let turns = customer_turns(
+            texts.into_iter().map(|text| if bare { without_punctuation(&text) } else { text }),
+        );
+        Chat { id: format!("spliced-{number}"), turns, group: None, ..chat }
+    };
+    makers.enumerate().map(chat).collect()
+}
+
+struct Splicer<'a> {
+    random: &'a mut Pcg64Mcg,
+    messages: &'a Messages,
+    written: Vec<&'a Chat>,
+    real_escalations: Vec<&'a Chat>,
+    /// STAR's calm chats, MultiDoGO's, and the written ones.
+    calm: [Vec<&'a Chat>; 3],
+    /// RSiCS's calm messages, and the written ones.
+    calm_messages: [Vec<&'a str>; 2],
+    /// Turns that are reason enough alone.
+    triggers: Vec<(&'a str, Reason)>,
+}
+
+impl<'a> Splicer<'a> {
+    fn new(sources: &'a Sources, random: &'a mut Pcg64Mcg) -> Self {
+        let labelled = |source: &'a Divided, label| {
+            source.part(Part::Train).filter(move |chat| chat.escalate == Some(label))
+        };
+        let is_message = |chat: &&Chat| chat.scored_texts().count() == 1;
+        let messages = |source| {
+            labelled(source, false).filter(is_message).flat_map(Chat::scored_texts).collect()
+        };
+        let trigger = |chat: &'a Chat| {
+            let (turn, reason) =
+                (chat.escalate_at.or(is_message(&chat).then_some(1))?, chat.reason?);
+            let alone = reason != Reason::Repeat
+                && chat.causes.iter().flatten().all(|&cause| cause >= turn);
+            alone.then_some((chat.scored_texts().nth(turn - 1)?, reason))
+        };
+        let Sources { written, star, rsics, multidogo, .. } = sources;
+        Self {
+            random,
+            messages: &sources.messages,
+            written: written.part(Part::Train).collect(),
+            real_escalations: labelled(star, true)
+                .chain(labelled(rsics, true))
+                .filter(|chat| chat.reason.is_some())
+                .collect(),
+            calm: [star, multidogo, written].map(|source| {
+                labelled(source, false)
+                    .filter(|chat| !is_message(chat) && !says_a_thing_thrice(chat))
+                    .collect()
+            }),
+            calm_messages: [messages(rsics), messages(written)],
+            triggers: [written, star, rsics, rsics]
+                .into_iter()
+                .flat_map(|source| labelled(source, true))
+                .filter_map(trigger)
+                .collect(),
+        }
+    }
+
+    fn written(&mut self) -> Chat {
+        (*pick(&self.written, self.random)).clone()
+    }
+
+    fn real_escalation(&mut self) -> Chat {
+        (*pick(&self.real_escalations, self.random)).clone()
+    }
+
+    fn real_calm(&mut self) -> Chat {
+        let chat = *pick(pick(&self.calm[..2], self.random), self.random);
+        Chat { causes: Some(Vec::new()), ..chat.clone() }
+    }
+
+    fn calm_message(&mut self) -> Chat {
+        labelled(vec![(self.request(), false)], None)
+    }
+
+    fn escalating_message(&mut self) -> Chat {
+        let (text, reason) = self.trigger();
+        labelled(vec![(text, true)], Some((1, reason)))
+    }
+
+    fn calm_with_messages(&mut self) -> Chat {
+        let requests = (0..self.random.random_range(1..4)).map(|_| self.request()).collect();
+        labelled(self.among_calm_turns(requests, false), None)
+    }
+
+    fn with_escalating_message(&mut self) -> Chat {
+        let mut triggers: Vec<_> =
+            (0..*pick(&[1, 1, 2], self.random)).map(|_| self.trigger()).collect();
+        let reason = triggers[0].1;
+        let mut turns =
+            self.among_calm_turns(triggers.drain(..).map(|(text, _)| text).collect(), true);
+        if self.random.random_bool(0.5) {
+            turns.insert(self.random.random_range(0..=turns.len()), (self.request(), false));
+        }
+        labelled(turns, Some((1, reason)))
+    }
+
+    /// A written chat that starts late.
+    fn after_calm_turns(&mut self) -> Chat {
+        let (mut chat, lead) = (self.written(), self.calm_turns(6));
+        chat.causes
+            .iter_mut()
+            .flatten()
+            .chain(&mut chat.escalate_at)
+            .for_each(|turn| *turn += lead.len());
+        chat.turns.splice(..0, customer_turns(lead));
+        chat
+    }
+
+    fn third_statement(&mut self) -> Chat {
+        let count = *pick(&[3, 3, 3, 4, 5], self.random);
+        let statements = self.statements(count);
+        labelled(self.among_calm_turns(statements, true), Some((3, Reason::Repeat)))
+    }
+
+    fn second_statement(&mut self) -> Chat {
+        let mut statements = self.statements(2);
+        let others = self.random.random_range(0..3);
+        statements.extend(self.statements(others));
+        labelled(self.among_calm_turns(statements, false), None)
+    }
+
+    fn corrections(&mut self) -> Chat {
+        let count = self.random.random_range(1..4);
+        let corrections =
+            (0..count).map(|_| pick(&self.messages.corrections, self.random).clone()).collect();
+        labelled(
+            self.among_calm_turns(corrections, true),
+            (count > 1).then_some((2, Reason::Wrong)),
+        )
+    }
+
+    fn repeated_answers(&mut self) -> Chat {
+        let answer = match self.random.random_bool(0.3) {
+            true => pick(&self.messages.answers, self.random),
+            false => *pick(
+                &[
+                    "yes",
+                    "no",
+                    "ok",
+                    "okay",
+                    "yeah",
+                    "yep",
+                    "nope",
+                    "sure",
+                    "right",
+                    "correct",
+                    "any",
+                    "thanks",
+                    "thank you",
+                    "bye",
+                ],
+                self.random,
+            ),
+        };
+        let answers = vec![answer.to_owned(); self.random.random_range(2..6)];
+        labelled(self.among_calm_turns(answers, false), None)
+    }
+
+    fn long_calm(&mut self) -> Chat {
+        let turns: Vec<String> =
+            (0..self.random.random_range(3..7)).flat_map(|_| self.calm_turns(12)).collect();
+        labelled(turns.into_iter().map(|text| (text, false)).collect(), None)
+    }
+
+    /// Teaches the cause head alone: an annoyed remark is worth reading first, but may not warrant a handoff.
+    fn temper(&mut self) -> Chat {
+        let Messages { angry, annoyed, even_tempered, .. } = self.messages;
+        let heated = (0..self.random.random_range(1..3))
+            .map(|_| pick(pick(&[angry, annoyed], self.random), self.random).clone())
+            .collect();
+        let mut turns = self.among_calm_turns(heated, true);
+        for _ in 0..self.random.random_range(1..3) {
+            turns.insert(
+                self.random.random_range(0..=turns.len()),
+                (pick(even_tempered, self.random).clone(), false),
+            );
+        }
+        Chat { escalate: None, ..labelled(turns, None) }
+    }
+
+    fn request(&mut self) -> String {
+        match self.random.random_range(0..10) {
+            0..3 => pick(&self.calm_messages[0], self.random).to_string(),
+            3..5 => pick(&self.calm_messages[1], self.random).to_string(),
+            5 => pick(&self.messages.even_tempered, self.random).clone(),
+            _ => pick(pick(&self.messages.needs, self.random), self.random).clone(),
+        }
+    }
+
+    /// Sometimes buried in an ordinary request, as it is in real messages.
+    fn trigger(&mut self) -> (String, Reason) {
+        let (text, reason) = match self.random.random_range(0..20) {
+            0 | 1 => (pick(&self.messages.for_a_person, self.random).as_str(), Reason::Human),
+            _ => *pick(&self.triggers, self.random),
+        };
+        let text = match self.random.random_range(0..10) {
+            0 | 1 => format!("{} {text}", self.request()),
+            2 => format!("{text} {}", self.request()),
+            _ => text.to_owned(),
+        };
+        (text, reason)
+    }
+
+    /// One need, in other words or in nearly the same.
+    fn statements(&mut self, count: usize) -> Vec<String> {
+        let need = pick(&self.messages.needs, self.random);
+        let in_other_words = self.random.random_bool(0.4);
+        let first = pick(need, self.random);
+        (0..count)
+            .map(|_| {
+                if in_other_words {
+                    pick(need, self.random).clone()
+                } else {
+                    restate(first, self.random)
+                }
+            })
+            .collect()
+    }
+
+    /// The opening of a calm chat, of at most `most` turns.
+    fn calm_turns(&mut self, most: usize) -> Vec<String> {
+        let chat = *pick(pick(&self.calm, self.random), self.random);
+        chat.scored_texts().take(self.random.random_range(1..=most)).map(str::to_owned).collect()
+    }
+
+    /// Scatters `texts`, in order, through a calm chat. Each turn comes with whether it is a cause.
+    fn among_calm_turns(&mut self, texts: Vec<String>, are_causes: bool) -> Vec<(String, bool)> {
+        let mut turns: Vec<_> = self.calm_turns(8).into_iter().map(|text| (text, false)).collect();
+        let mut places: Vec<usize> =
+            texts.iter().map(|_| self.random.random_range(0..=turns.len())).collect();
+        places.sort_unstable();
+        for (place, text) in places.into_iter().zip(texts).rev() {
+            turns.insert(place, (text, are_causes));
+        }
+        turns
+    }
+
+    fn mistype(&mut self, text: &str) -> String {
+        if self.random.random_bool(0.15) { typo(text, self.random) } else { text.to_owned() }
+    }
+}
+
+fn pick<'a, T>(items: &'a [T], random: &mut Pcg64Mcg) -> &'a T {
+    items.choose(random).expect("no pool is empty")
+}
+
+/// `escalation` says at which cause, counted from 1, the chat escalates, and why.
+fn labelled(turns: Vec<(String, bool)>, escalation: Option<(usize, Reason)>) -> Chat {
+    let causes: Vec<usize> =
+        (1..).zip(&turns).filter(|(_, (_, cause))| *cause).map(|(turn, _)| turn).collect();
+    Chat {
+        turns: customer_turns(turns.into_iter().map(|(text, _)| text)),
+        escalate: Some(escalation.is_some()),
+        escalate_at: escalation.map(|(cause, _)| causes[cause - 1]),
+        reason: escalation.map(|(_, reason)| reason),
+        causes: Some(causes),
+        ..Chat::default()
+    }
+}
+
+/// Such a chat is only presumed calm, and may not be.
+fn says_a_thing_thrice(chat: &Chat) -> bool {
+    let mut counts: HashMap<&str, usize> = HashMap::new();
+    chat.scored_texts()
+        .filter(|text| text.len() > 12)
+        .for_each(|text| *counts.entry(text).or_default() += 1);
+    counts.values().any(|&count| count >= 3)
+}
