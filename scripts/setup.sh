@@ -51,12 +51,16 @@ rust_is_recent() {
   has rustc && at_least "$(rustc --version | cut -d' ' -f2)" "$(sed -n 's/^rust-version = "\(.*\)"/\1/p' Cargo.toml)"
 }
 
+rust_from_conda() { from_conda "rust=$conda_rust" "rust-std-$wasm=$conda_rust"; }
+
 setup_rust() {
+  # CI prefers the pinned version, since each release of clippy has other warnings.
+  [[ ${CI:-} && ! -x $toolchain/bin/rustc ]] && rust_from_conda && return
   if rust_is_recent; then
     [[ -d $(rustc --print target-libdir --target $wasm) ]] && return
     has rustup && say "asking rustup for $wasm" && within 45 rustup target add $wasm && return
   fi
-  from_conda "rust=$conda_rust" "rust-std-$wasm=$conda_rust" ||
+  rust_from_conda ||
     fail "needs a recent Rust with the $wasm target: run 'rustup update && rustup target add $wasm', or install micromamba"
 }
 
