@@ -2,10 +2,9 @@
 import { join } from "node:path";
 import { chromium } from "playwright-core";
 import { findBrowser } from "../tests/support/browsers.js";
-import { repoPath } from "../tests/support/cli.js";
 import { serve } from "../tests/support/server.js";
 
-const folder = process.argv[2] ?? repoPath("docs/images");
+const folder = process.argv[2] ?? join(import.meta.dirname, "../docs/images");
 const WIDE = { width: 1200, height: 770 };
 const SHOTS = /** @type {const} */ ([
   { name: "live", colorScheme: "light", viewport: WIDE, example: "Repeated request" },
@@ -14,7 +13,7 @@ const SHOTS = /** @type {const} */ ([
   { name: "live-narrow", colorScheme: "light", viewport: { width: 320, height: 900 }, example: "Angry" },
 ]);
 
-const server = await serve(repoPath("dist"));
+const server = await serve(join(import.meta.dirname, "../dist"));
 const browser = await chromium.launch({ executablePath: await findBrowser("chromium") });
 try {
   for (const { name, example, ...options } of SHOTS) {
