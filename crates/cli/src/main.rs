@@ -3,9 +3,11 @@
 mod commands;
 mod input;
 mod messages;
+mod model;
 mod output;
 mod parallel;
 mod progress;
+mod sheet;
 
 use std::process::ExitCode;
 

@@ -33,6 +33,7 @@ mod time;
 
 pub use chat::{Chat, Document, MAX_TURN_CHARS, MAX_TURNS, Reason, Role, Turn};
 pub use error::{Problem, ReadError};
+pub use json::json_values;
 pub use limits::{MAX_BYTES, MAX_EXPANSION, MAX_NESTING, MAX_VALUES};
 pub use mask::{Masked, Sensitive, mask, masked_ranges};
 pub use options::{Columns, Options};

@@ -2,12 +2,18 @@
 
 mod convert;
 mod eval;
+mod info;
+mod score;
+mod switches;
 mod train;
 
 /// Each one's help is the doc comment on its `Args`.
 #[derive(clap::Subcommand)]
 pub enum Command {
+    Score(score::Args),
+    Switches(switches::Args),
     Convert(convert::Args),
+    Info(info::Args),
     Eval(eval::Args),
     Train(train::Args),
 }
@@ -15,7 +21,10 @@ pub enum Command {
 impl Command {
     pub fn run(self) -> anyhow::Result<()> {
         match self {
+            Self::Score(args) => score::run(args),
+            Self::Switches(args) => switches::run(args),
             Self::Convert(args) => convert::run(args),
+            Self::Info(args) => info::run(args),
             Self::Eval(args) => eval::run(args),
             Self::Train(args) => train::run(args),
         }

@@ -2,11 +2,13 @@
 
 mod split;
 
+use std::io::Read;
+
 use serde_json::Value;
 
 pub(crate) use split::{Piece, Splitter};
 
-use crate::time;
+use crate::{Problem, ReadError, time, utf8_stream};
 
 /// Lenient views of a field. Vendors leave fields out, null them, and change their types.
 pub(crate) trait Field {
@@ -46,4 +48,19 @@ impl Field for Value {
     fn has(&self, key: &str) -> bool {
         self.get(key).is_some()
     }
+}
+
+/// The objects of any JSON or JSON Lines file with their line numbers, within a [`Reader`]'s
+/// limits and with its recovery from a broken line.
+///
+/// [`Reader`]: crate::Reader
+pub fn json_values<'a>(
+    input: impl Read + Send + 'a,
+) -> Result<impl Iterator<Item = Result<(usize, Value), ReadError>> + 'a, Problem> {
+    let mut splitter = Splitter::new(utf8_stream(input)?);
+    Ok(std::iter::from_fn(move || splitter.next()).filter_map(|piece| match piece {
+        Ok(Piece::Value { value, line }) => Some(Ok((line, value))),
+        Ok(Piece::ArrayStart | Piece::ArrayEnd) => None,
+        Err(error) => Some(Err(error)),
+    }))
 }

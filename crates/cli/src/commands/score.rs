@@ -1,0 +1,212 @@
+use std::collections::BTreeMap;
+use std::io::{self, IsTerminal, Write};
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::{Context, Result, ensure};
+use serde::Serialize;
+use turnlight_analysis::{Analysis, DocumentAnalysis};
+use turnlight_model::Model;
+use turnlight_transcript::Record;
+
+use crate::input::{self, Input};
+use crate::messages::{self, count};
+use crate::model::ModelArg;
+use crate::output::{self, AtomicFile};
+use crate::sheet::terminal::Terminal;
+use crate::sheet::{Privacy, Sheet, html};
+use crate::{parallel, progress};
+
+/// A shorter run needs no counter.
+const COUNTER_DELAY: Duration = Duration::from_secs(1);
+
+/// Score chats or documents, and shade the turns that mattered
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    model: ModelArg,
+    /// Print one analysis a line instead of tables
+    #[arg(long)]
+    json: bool,
+    /// Write a static, printable report instead of tables
+    #[arg(long, value_name = "OUT")]
+    html: Option<PathBuf>,
+    /// Keep e-mail addresses and card and phone numbers in the report
+    #[arg(long, requires = "html")]
+    no_mask: bool,
+    #[command(flatten)]
+    input: Input,
+}
+
+pub fn run(args: Args) -> Result<()> {
+    let model = args.model.load()?;
+    let job = Job {
+        model: &model,
+        json: args.json,
+        terminal: (!args.json && args.html.is_none()).then(Terminal::detect),
+        privacy: if args.html.is_some() && !args.no_mask {
+            Privacy::Masked
+        } else {
+            Privacy::AsTyped
+        },
+        html: args.html.is_some(),
+    };
+    let mut report = args.start_report(&job)?;
+    let mut out = output::stdout();
+    let is_watched = args.input.is_live() || io::stdout().is_terminal();
+    let counter = (!io::stdout().is_terminal() || job.html && !job.json)
+        .then(|| progress::bar("Scored", None));
+    let mut records = args.input.records();
+    let (mut scored, mut escalated) = (0, 0);
+    parallel::map_in_order(
+        &mut records,
+        |record| job.score(&record?),
+        |outcome| {
+            let Some(outcome) = messages::or_report(outcome) else { return Ok(()) };
+            scored += 1;
+            escalated += usize::from(outcome.escalates);
+            if let Some(counter) =
+                counter.as_ref().filter(|counter| counter.elapsed() > COUNTER_DELAY)
+            {
+                counter.set_position(scored as u64);
+            }
+            if let Some(report) = &mut report {
+                report.write_all(outcome.html.as_bytes())?;
+            }
+            let printed = out
+                .write_all(&outcome.printed)
+                .and_then(|()| if is_watched { out.flush() } else { Ok(()) });
+            Ok(unless_unwanted(printed, job.html)?)
+        },
+    )?;
+    drop(counter);
+    unless_unwanted(out.flush(), job.html)?;
+    records.summarise();
+
+    let summary = match model.info().classes[..] {
+        [] => format!("Scored {}, of which {escalated} escalated.", count(scored, "chat")),
+        _ => format!("Classified {}.", count(scored, "document")),
+    };
+    if let Some(mut report) = report.filter(|_| scored > 0) {
+        let omitted = if messages::failed() { " Some input could not be read." } else { "" };
+        report.write_all(html::foot(&format!("{summary}{omitted}")).as_bytes())?;
+        report.commit()?;
+    }
+    if !job.json && scored > usize::from(!job.html) {
+        messages::note(summary);
+    }
+    Ok(())
+}
+
+/// A closed pipe ends the run, but not while there is a report to finish.
+fn unless_unwanted(printed: io::Result<()>, has_report: bool) -> io::Result<()> {
+    match printed {
+        Err(error) if has_report && error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        printed => printed,
+    }
+}
+
+impl Args {
+    fn start_report(&self, job: &Job<'_>) -> Result<Option<AtomicFile>> {
+        let Some(path) = &self.html else { return Ok(None) };
+        if let Ok(existing) = path.canonicalize() {
+            let mut read =
+                input::files(self.input.files.clone()).flatten().chain(self.model.model.clone());
+            let is_read = existing.is_file()
+                && read.any(|file| file.canonicalize().is_ok_and(|file| file == existing));
+            ensure!(
+                !is_read,
+                "{} is an input; give the report another name or folder",
+                path.display()
+            );
+        }
+        let mut report = AtomicFile::create(path)?;
+        report.write_all(html::head(job.model.info(), job.privacy).as_bytes())?;
+        Ok(Some(report))
+    }
+}
+
+/// What to make of each record. The work, drawing included, is done on every core.
+struct Job<'a> {
+    model: &'a Model,
+    json: bool,
+    html: bool,
+    terminal: Option<Terminal>,
+    privacy: Privacy,
+}
+
+#[derive(Default)]
+struct Outcome {
+    printed: Vec<u8>,
+    html: String,
+    escalates: bool,
+}
+
+impl Job<'_> {
+    fn score(&self, record: &Record) -> Result<Outcome> {
+        let info = self.model.info();
+        let id = || record.id().to_owned();
+        match record {
+            Record::Chat(transcript) => {
+                let trace = self.model.trace(transcript.chat.scored_texts()).with_context(id)?;
+                let analysis = Analysis { id: Some(id()), ..trace.analysis(&info.thresholds) };
+                let sheet = || Sheet::of_chat(transcript, &trace, &analysis, info, self.privacy);
+                Ok(Outcome { escalates: analysis.escalate, ..self.show(&analysis, sheet)? })
+            }
+            Record::Document(document) => {
+                let analysis = self.model.classify(&document.text).with_context(id)?;
+                let line = Classified::new(&document.id, &analysis, &info.classes);
+                self.show(&line, || Sheet::of_document(document, &analysis, info, self.privacy))
+            }
+        }
+    }
+
+    fn show<'a>(
+        &self,
+        line: &impl Serialize,
+        sheet: impl FnOnce() -> Sheet<'a>,
+    ) -> Result<Outcome> {
+        let mut outcome = Outcome::default();
+        if self.json {
+            output::json_line(&mut outcome.printed, line)?;
+        }
+        if let Some(terminal) = &self.terminal {
+            outcome.printed = terminal.draw(&sheet()).into_bytes();
+        } else if self.html {
+            outcome.html = sheet().html();
+        }
+        Ok(outcome)
+    }
+}
+
+/// A document's line of JSON.
+#[derive(Serialize)]
+struct Classified<'a> {
+    id: &'a str,
+    label: &'a str,
+    probabilities: BTreeMap<&'a str, f64>,
+    sentence_bytes: Vec<[usize; 2]>,
+    attention: Vec<f64>,
+    unread_from_byte: Option<usize>,
+}
+
+impl<'a> Classified<'a> {
+    fn new(id: &'a str, analysis: &DocumentAnalysis, classes: &'a [String]) -> Self {
+        let sentences = analysis.sentences.iter();
+        Self {
+            id,
+            label: &classes[analysis.class],
+            probabilities: classes
+                .iter()
+                .map(String::as_str)
+                .zip(analysis.probabilities.iter().copied())
+                .collect(),
+            sentence_bytes: sentences
+                .clone()
+                .map(|sentence| [sentence.bytes.start, sentence.bytes.end])
+                .collect(),
+            attention: sentences.filter_map(|sentence| sentence.attention).collect(),
+            unread_from_byte: analysis.unread_from,
+        }
+    }
+}

@@ -1,0 +1,197 @@
+//! A sheet for the terminal. The text comes last, so no script or emoji can push a number aside.
+
+use std::fmt::{self, Write};
+
+use anstream::ColorChoice;
+use anstyle::{Ansi256Color, AnsiColor, Style};
+use turnlight_analysis::shade::{Hundredths, Shade};
+use unicode_segmentation::UnicodeSegmentation;
+use unicode_width::UnicodeWidthStr;
+
+use super::{Row, Sheet};
+use crate::output::safe;
+
+const PLAIN: Style = Style::new();
+const BOLD: Style = PLAIN.bold();
+const MUTED: Style = PLAIN.dimmed();
+const ALARM: Style = AnsiColor::Red.on_default().bold();
+const WARNING: Style = AnsiColor::Yellow.on_default();
+/// Shades 1 to 5. Each sets its own ink, so that it reads on light and dark terminals alike.
+const BLUES: [Style; 5] =
+    [blue(16, 189), blue(16, 153), blue(16, 111), blue(16, 69), blue(231, 26)];
+/// Shades 0 to 5 where there is no colour.
+const MARKS: [char; 6] = [' ', '·', '░', '▒', '▓', '█'];
+const CELL_WIDTH: usize = 6;
+/// With less room than this beside the numbers, the text goes under them.
+const NARROWEST_TEXT: usize = 24;
+
+const fn blue(ink: u8, paper: u8) -> Style {
+    Style::new()
+        .fg_color(Some(anstyle::Color::Ansi256(Ansi256Color(ink))))
+        .bg_color(Some(anstyle::Color::Ansi256(Ansi256Color(paper))))
+}
+
+/// What standard output can show.
+pub struct Terminal {
+    colour: bool,
+    width: usize,
+}
+
+/// A grapheme cluster, with the columns that it takes.
+struct Glyph<'a> {
+    text: &'a str,
+    width: usize,
+    style: Style,
+}
+
+impl Terminal {
+    /// Lines are not wrapped for a pipe or a file, unless `COLUMNS` says so.
+    pub fn detect() -> Self {
+        let columns = std::env::var("COLUMNS").ok().and_then(|columns| columns.parse().ok());
+        let measured =
+            || terminal_size::terminal_size_of(std::io::stdout()).map(|size| size.0.0.into());
+        Self {
+            colour: anstream::stdout().current_choice() != ColorChoice::Never,
+            width: columns.or_else(measured).filter(|&width| width > 0).unwrap_or(usize::MAX),
+        }
+    }
+
+    pub fn draw(&self, sheet: &Sheet<'_>) -> String {
+        let mut out = String::new();
+        self.write(&mut out, sheet).expect("writing to a string cannot fail");
+        out
+    }
+
+    fn write(&self, out: &mut String, sheet: &Sheet<'_>) -> fmt::Result {
+        let verdict = if sheet.escalates { ALARM } else { PLAIN };
+        self.wrap(
+            out,
+            0,
+            &[(&safe(&sheet.title), BOLD), ("  ", PLAIN), (&sheet.verdict, verdict)],
+        )?;
+        if let Some((badge, detail)) = &sheet.badge {
+            self.wrap(out, 0, &[(badge.label(), BOLD), (". ", PLAIN), (detail, MUTED)])?;
+        }
+        if let Some(warning) = sheet.warning {
+            self.wrap(out, 0, &[(warning, WARNING)])?;
+        }
+        if !sheet.rows.is_empty() {
+            let label_width =
+                sheet.rows.iter().map(|row| row.label.len()).fold(sheet.unit.len(), usize::max);
+            let widths: Vec<_> =
+                sheet.headings.iter().map(|title| title.len().max(CELL_WIDTH)).collect();
+            let mut header = format!("{:>label_width$}", sheet.unit);
+            for (title, width) in sheet.headings.iter().zip(&widths) {
+                write!(header, " {title:^width$}")?;
+            }
+            self.paint(out, header.trim_end(), MUTED)?;
+            out.push('\n');
+            for row in &sheet.rows {
+                self.row(out, row, label_width, &widths)?;
+            }
+        }
+        out.write_char('\n')
+    }
+
+    fn row(
+        &self,
+        out: &mut String,
+        row: &Row<'_>,
+        label_width: usize,
+        widths: &[usize],
+    ) -> fmt::Result {
+        let base = if row.is_scored { PLAIN } else { MUTED };
+        let accent = if row.escalates { ALARM } else { base };
+        self.paint(out, &format!("{:>label_width$}", row.label), accent)?;
+        for (&(value, shade), width) in row.cells.iter().zip(widths) {
+            let mark = if self.colour { ' ' } else { MARKS[shade.level()] };
+            let cell = format!(" {}{mark}", Hundredths::from(value));
+            out.push(' ');
+            self.paint(out, &format!("{cell:^width$}"), shaded(shade, PLAIN))?;
+        }
+        let remarks = format!("  [{}]", row.remarks.join("; "));
+        let mut pieces: Vec<_> =
+            row.spans.iter().map(|span| (span.text, shaded(span.shade, base))).collect();
+        if !row.remarks.is_empty() {
+            pieces.push((&remarks, if row.is_scored && !row.escalates { WARNING } else { accent }));
+        }
+        let beside = label_width + widths.iter().map(|width| width + 1).sum::<usize>() + 2;
+        let indent = if beside + NARROWEST_TEXT <= self.width { beside } else { label_width + 2 };
+        let used = match row.cells[..] {
+            [] => label_width,
+            _ if indent == beside => beside - 2,
+            _ => {
+                out.push('\n');
+                0
+            }
+        };
+        write!(out, "{:1$}", "", indent - used)?;
+        self.wrap(out, indent, &pieces)
+    }
+
+    /// Writes text from column `indent`, where the cursor stands, and keeps later lines under it.
+    fn wrap(&self, out: &mut String, indent: usize, pieces: &[(&str, Style)]) -> fmt::Result {
+        let mut lines = vec![Vec::new()];
+        for &(text, style) in pieces {
+            for (index, line) in text.split('\n').enumerate() {
+                lines.extend((index > 0).then(Vec::new));
+                let line = if text.contains('\n') { line.trim_end_matches('\r') } else { line };
+                lines.last_mut().expect("it starts with one").push((safe(line), style));
+            }
+        }
+        let room = self.width.saturating_sub(indent).max(2);
+        let mut margin = 0;
+        for line in &lines {
+            let glyphs: Vec<_> = (line.iter())
+                .flat_map(|(text, style)| {
+                    text.graphemes(true).map(|text| Glyph {
+                        text,
+                        width: text.width(),
+                        style: *style,
+                    })
+                })
+                .collect();
+            let mut rest = &glyphs[..];
+            loop {
+                let (shown, next) = break_line(rest, room);
+                write!(out, "{:margin$}", "")?;
+                for run in shown.chunk_by(|a, b| a.style == b.style) {
+                    self.paint(
+                        out,
+                        &run.iter().map(|glyph| glyph.text).collect::<String>(),
+                        run[0].style,
+                    )?;
+                }
+                out.push('\n');
+                (margin, rest) = (indent, next);
+                if rest.is_empty() {
+                    break;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn paint(&self, out: &mut String, text: &str, style: Style) -> fmt::Result {
+        if self.colour { write!(out, "{style}{text}{style:#}") } else { out.write_str(text) }
+    }
+}
+
+fn shaded(shade: Shade, otherwise: Style) -> Style {
+    shade.level().checked_sub(1).map_or(otherwise, |index| BLUES[index])
+}
+
+/// What fits in `room` columns, cut at a space if there is one, and what is left.
+fn break_line<'a, 'b>(glyphs: &'a [Glyph<'b>], room: usize) -> (&'a [Glyph<'b>], &'a [Glyph<'b>]) {
+    let mut used = 0;
+    let Some(overflow) = glyphs.iter().position(|glyph| {
+        used += glyph.width;
+        used > room
+    }) else {
+        return (glyphs, &[]);
+    };
+    match glyphs[..=overflow].iter().rposition(|glyph| glyph.text == " ") {
+        Some(space) if space > 0 => (&glyphs[..space], &glyphs[space + 1..]),
+        _ => glyphs.split_at(overflow.max(1)),
+    }
+}
