@@ -4,7 +4,7 @@ use turnlight_transcript::{Chat, mask};
 use unicode_segmentation::UnicodeSegmentation;
 
 /// What the panel and the note say when messages may be missing.
-pub const INCOMPLETE: &str = "The history may be incomplete: the desk sent only part of this chat.";
+pub const INCOMPLETE: &str = "The history may be incomplete.";
 
 const MAX_QUOTE_GRAPHEMES: usize = 280;
 
