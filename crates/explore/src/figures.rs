@@ -1,7 +1,7 @@
 //! The figures for the whole file, whatever is selected.
 
 use turnlight_metrics::{Findings, UniformShare};
-use turnlight_ui::chart::{Plot, percent_ticks};
+use turnlight_ui::chart::Plot;
 use turnlight_ui::count;
 use yew::prelude::*;
 
@@ -75,7 +75,10 @@ pub fn uniformity(findings: &Findings) -> Html {
             html! {},
         );
     };
-    let plot = Plot { width: 320.0, height: 170.0, x: (0.0, 1.0), y: (0.0, 1.0) };
+    let highest = findings.uniformity.last().map_or(1.0, |point| point.attention);
+    let top = [0.1, 0.2, 0.5].into_iter().find(|&top| highest <= top).unwrap_or(1.0);
+    let shares = [0.0, top / 2.0, top].map(|share| (share, format!("{:.0}%", share * 100.0)));
+    let plot = Plot { width: 320.0, height: 170.0, x: (0.0, 1.0), y: (0.0, top) };
     let ticks = [0.0, 0.25, 0.5, 0.75, 1.0].map(|alpha| (alpha, format!("{alpha:.2}")));
     type Series = (&'static str, &'static str, fn(&UniformShare) -> f64);
     let series: [Series; 2] = [
@@ -88,7 +91,7 @@ pub fn uniformity(findings: &Findings) -> Html {
     };
     let marks = html! {
         <>
-            { plot.axes(&ticks, &percent_ticks()) }
+            { plot.axes(&ticks, &shares) }
             if own.threshold <= plot.x.1 { { plot.vertical(own.threshold, "tl-dashed") } }
             { for series.iter().map(line) }
         </>

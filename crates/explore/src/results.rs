@@ -46,6 +46,16 @@ pub fn Results(ResultsProps { scored }: &ResultsProps) -> Html {
     use_focus(&opened_button, (navigation.view == View::Explore).then(AttrValue::default));
     use_focus(&list, query.word.clone());
 
+    // The page is drawn in two tasks, so that neither is long.
+    let findings_due = use_state(|| false);
+    use_effect_with(findings_due.setter(), |due| {
+        let due = due.clone();
+        spawn_local(async move {
+            Pacer::start().pause().await;
+            due.set(true);
+        });
+    });
+
     let onstudy = {
         let (scored, selection, navigation) =
             (scored.clone(), selection.clone(), navigation.dispatcher());
@@ -112,9 +122,11 @@ pub fn Results(ResultsProps { scored }: &ResultsProps) -> Html {
                 </section>
                 if scored.info.has_attention {
                     <div class="tl-explore-findings">
-                        { figures::uniformity(&scored.findings) }
-                        { figures::switches(&scored.findings) }
-                        { figures::words(scored, query.word.as_deref(), &dispatch) }
+                        if *findings_due {
+                            { figures::uniformity(&scored.findings) }
+                            { figures::switches(&scored.findings) }
+                            { figures::words(scored, query.word.as_deref(), &dispatch) }
+                        }
                     </div>
                 }
             </div>

@@ -12,6 +12,7 @@ use turnlight_model::Model;
 use turnlight_transcript::{Chat, Document, Record};
 
 use crate::input::Input;
+use crate::model::ModelArg;
 use crate::{messages, output, parallel, progress};
 
 /// Measure a model on labelled chats or documents, beside baselines
@@ -19,9 +20,8 @@ use crate::{messages, output, parallel, progress};
 pub struct Args {
     #[command(flatten)]
     input: Input,
-    /// A model file, in place of the bundled model
-    #[arg(long, value_name = "M")]
-    model: Option<std::path::PathBuf>,
+    #[command(flatten)]
+    model: ModelArg,
     /// Print one JSON object instead of tables
     #[arg(long)]
     json: bool,
@@ -31,13 +31,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let model = match &args.model {
-        Some(path) => {
-            let name = || path.display().to_string();
-            Model::from_bytes(&std::fs::read(path).with_context(name)?).with_context(name)?.into()
-        }
-        None => Model::bundled()?,
-    };
+    let model = args.model.load()?;
     let info = model.info();
     let intervals = Intervals::Bootstrap { seed: args.seed };
     let (mut chats, mut causes, mut documents) = (Vec::new(), Vec::new(), Vec::new());

@@ -91,7 +91,7 @@ fn findings(paper: &Findings) -> Vec<String> {
     if let Some(own) = paper.uniform {
         let title = format!("Uniform, of {} escalated", paper.escalated);
         let mut rows = vec![row(&title, ["Attention alone", "With switch weights"])];
-        let samples = paper.uniformity.iter().step_by(5).skip(1).take(5).map(|point| (point, ""));
+        let samples = paper.uniformity.iter().step_by(5).skip(1).map(|point| (point, ""));
         for (point, note) in [(&own, " (tau_a)")].into_iter().chain(samples) {
             let shares = [point.attention, point.with_switches].map(|share| format!("{share:.3}"));
             rows.push(row(&format!("alpha <= {:.2}{note}", point.threshold), shares));
