@@ -26,7 +26,7 @@ impl Selection {
 }
 
 /// The choices that make a study.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Design {
     /// The study's name.
     pub name: String,
@@ -34,6 +34,8 @@ pub struct Design {
     pub selection: Selection,
     /// The fewest customer turns up to and including the escalation turn.
     pub min_turns: usize,
+    /// The uniformity threshold, in place of the model's.
+    pub tau_a: Option<f64>,
     /// How many chats to sample.
     pub size: usize,
     /// The seed of the sample and of the random control.
@@ -55,6 +57,7 @@ impl Default for Design {
             name: "Rating study".into(),
             selection: Selection::Escalated,
             min_turns: Selection::Escalated.usual_min_turns(),
+            tau_a: None,
             size: 30,
             seed: 1,
             methods: None,
@@ -104,14 +107,15 @@ pub struct Sampler {
 }
 
 impl Sampler {
-    /// Starts an empty draw.
-    pub fn new(design: Design, thresholds: Thresholds) -> Self {
+    /// Starts an empty draw, given the model's thresholds.
+    pub fn new(design: Design, mut thresholds: Thresholds) -> Self {
         use Filter::{Correct, Escalates, Labelled, LongEnough, Read, Uniform};
         let filters: &[Filter] = match design.selection {
             Selection::Escalated => &[Read, Escalates, LongEnough],
             Selection::Paper => &[Read, Labelled, Correct, LongEnough, Uniform],
         };
         let filters = filters.iter().map(|&filter| (filter, 0)).collect();
+        thresholds.switches.tau_a = design.tau_a.unwrap_or(thresholds.switches.tau_a);
         Self { design, thresholds, filters, drawn: Vec::new() }
     }
 
@@ -221,7 +225,7 @@ fn describe(filter: Filter, design: &Design) -> String {
         Filter::Labelled => "labelled as escalated".into(),
         Filter::Escalates => "escalated by the model".into(),
         Filter::Correct => "correctly classified".into(),
-        Filter::LongEnough => format!("{} or more turns at escalation", design.min_turns),
-        Filter::Uniform => "uniform attention".into(),
+        Filter::LongEnough => format!("with {} or more turns at escalation", design.min_turns),
+        Filter::Uniform => "with uniform attention".into(),
     }
 }

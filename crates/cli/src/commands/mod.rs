@@ -3,7 +3,9 @@
 mod convert;
 mod eval;
 mod info;
+mod ratings;
 mod score;
+mod study;
 mod switches;
 mod train;
 
@@ -16,6 +18,8 @@ pub enum Command {
     Info(info::Args),
     Eval(eval::Args),
     Train(train::Args),
+    Study(study::Args),
+    Ratings(ratings::Args),
 }
 
 impl Command {
@@ -27,6 +31,8 @@ impl Command {
             Self::Info(args) => info::run(args),
             Self::Eval(args) => eval::run(args),
             Self::Train(args) => train::run(args),
+            Self::Study(args) => study::run(args),
+            Self::Ratings(args) => ratings::run(args),
         }
     }
 }

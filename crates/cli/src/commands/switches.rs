@@ -33,7 +33,7 @@ pub struct Args {
     tau_v: f64,
 }
 
-fn threshold(text: &str) -> Result<f64, &'static str> {
+pub fn threshold(text: &str) -> Result<f64, &'static str> {
     let is_valid = |&tau_a: &f64| Thresholds { tau_a, ..Thresholds::PAPER }.validated().is_ok();
     text.parse().ok().filter(is_valid).ok_or("it must be a number of zero or more")
 }

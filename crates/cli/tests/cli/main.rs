@@ -4,3 +4,5 @@ mod support;
 
 mod convert;
 mod eval;
+mod ratings;
+mod study;
