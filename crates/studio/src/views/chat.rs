@@ -50,7 +50,7 @@ pub fn chat(chat: &StudyChat, look: &Look) -> Html {
 /// The shades from lightest to deepest, with what they claim.
 pub fn legend() -> Html {
     html! {
-        <p class="tl-legend tl-muted tl-small">
+        <p class="tl-blues tl-muted tl-small">
             { "Less influence" }
             <span>for shade in Shade::all() { <i class={shade_class(shade)} /> }</span>
             { "More" }

@@ -29,6 +29,7 @@ enum Stage {
 #[component]
 pub fn Make(props: &MakeProps) -> Html {
     let model = use_model();
+    let tau_a = model.info().thresholds.switches.tau_a;
     let source = use_state(|| None::<Rc<ChatFile>>);
     let (design, stage) = (use_state(Design::default), use_state(|| Stage::Editing));
     let form = use_node_ref();
@@ -91,7 +92,7 @@ pub fn Make(props: &MakeProps) -> Html {
                     <span class="tl-muted" role="status">{ chats }</span>
                 </div>
                 { opener.status.clone() }
-                { fields(&design) }
+                { fields(&design, tau_a) }
                 <p class="tl-muted">{ MASKING_NOTICE }</p>
                 { status }
                 <div><button class="tl-primary" {disabled}>{ "Make the study" }</button></div>
@@ -113,7 +114,7 @@ fn set(
     })
 }
 
-fn fields(design: &UseStateHandle<Design>) -> Html {
+fn fields(design: &UseStateHandle<Design>, model_tau_a: f64) -> Html {
     let number = |label: &str,
                   value: usize,
                   (min, max): (usize, usize),
@@ -146,6 +147,7 @@ fn fields(design: &UseStateHandle<Design>) -> Html {
         choice("checkbox", method.title(), checked, set(design, toggle))
     };
     let rename = set(design, |design, input| design.name = input.value());
+    let set_tau_a = set(design, |design, input| design.tau_a = input.value().parse().ok());
     let ask_marks = set(design, |design, input| design.mark_causes = input.checked());
     html! {
         <>
@@ -155,6 +157,10 @@ fn fields(design: &UseStateHandle<Design>) -> Html {
                 </label>
                 { number("Chats", design.size, (1, Design::MAX_SIZE), |design, size| design.size = size) }
                 { number("Fewest turns", design.min_turns, (1, turnlight_transcript::MAX_TURNS), |design, turns| design.min_turns = turns) }
+                <label class="tl-field">
+                    { "Uniform up to α" }
+                    <input type="number" min="0" step="any" value={design.tau_a.unwrap_or(model_tau_a).to_string()} onchange={set_tau_a} />
+                </label>
                 { number("Seed", design.seed as usize, (0, u32::MAX as usize), |design, seed| design.seed = seed as u32) }
             </div>
             <fieldset>

@@ -284,7 +284,7 @@ impl Rate {
                         { keyed(context, "Back", "←", "", Message::Back) }
                         { keyed(context, forward, "→", "", Message::Forward) }
                         <input ref={&self.comment_box} class="tl-comment" aria-label="Comment" aria-keyshortcuts="C"
-                            placeholder="Optional comment (C); quote no chat text" maxlength="1000" dir="auto"
+                            placeholder="Comment, without chat text (C)" maxlength="1000" dir="auto"
                             value={self.comment.clone().unwrap_or(answer.comment)}
                             {oninput} onblur={link.callback(|_| Message::SaveComment)} />
                     </div>
@@ -336,6 +336,14 @@ fn save(props: &RateProps, item: Item, edit: Edit) -> impl Future<Output = ()> +
     store::edit(props.entry.study.id().into(), props.rater_id.clone(), item, edit)
 }
 
+/// The second half of a double click would land on the next item, so it rates nothing.
+fn click(context: &Context<Rate>, message: Message) -> Callback<MouseEvent> {
+    let answers = matches!(message, Message::Number(_) | Message::ConfirmMarks);
+    context.link().batch_callback(move |event: MouseEvent| {
+        (!answers || event.detail() < 2).then(|| message.clone())
+    })
+}
+
 /// A button that shows its key.
 fn keyed(
     context: &Context<Rate>,
@@ -345,7 +353,7 @@ fn keyed(
     message: Message,
 ) -> Html {
     html! {
-        <button type="button" {class} onclick={context.link().callback(move |_| message.clone())}>
+        <button type="button" {class} onclick={click(context, message)}>
             { label }<kbd aria-hidden="true">{ key }</kbd>
         </button>
     }
@@ -357,13 +365,13 @@ fn scale(context: &Context<Rate>, chosen: Option<u8>) -> Html {
             for rating in 0..=MAX_RATING {
                 <button type="button" class={classes!((chosen == Some(rating)).then_some("tl-primary"))}
                     aria-pressed={(chosen == Some(rating)).to_string()}
-                    onclick={context.link().callback(move |_| Message::Number(rating))}>
+                    onclick={click(context, Message::Number(rating))}>
                     { rating }
                 </button>
             }
             <p class="tl-muted tl-small">
-                <span>{ "0: disagree completely" }</span>
-                <span>{ "10 (key " }<kbd>{ "T" }</kbd>{ "): agree perfectly" }</span>
+                <span>{ "0: fully disagree" }</span>
+                <span>{ "10 (" }<kbd>{ "T" }</kbd>{ "): fully agree" }</span>
             </p>
         </div>
     }

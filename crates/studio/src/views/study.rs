@@ -36,15 +36,22 @@ pub fn StudyScreen(StudyProps { entry, problem }: &StudyProps) -> Html {
     });
     let onsubmit = {
         let (name, namesake) = (name.clone(), namesake.setter());
-        let (entry, start) = (entry.clone(), start.clone());
+        let (id, start) = (study.id().to_owned(), start.clone());
         move |event: SubmitEvent| {
             event.prevent_default();
             let name =
                 name.cast::<HtmlInputElement>().map(|input| input.value()).unwrap_or_default();
-            match entry.sheets.iter().find(|sheet| sheet.rater == name.trim()) {
-                Some(sheet) => namesake.set(Some(sheet.clone())),
-                None => start.emit(name),
-            }
+            let (id, namesake, start) = (id.clone(), namesake.clone(), start.clone());
+            spawn_local(async move {
+                // The same name may just have started in another tab.
+                store::refresh().await;
+                let state = store::state();
+                let mut sheets = state.entry(&id).into_iter().flat_map(|entry| &entry.sheets);
+                match sheets.find(|sheet| sheet.rater == name.trim()) {
+                    Some(sheet) => namesake.set(Some(sheet.clone())),
+                    None => start.emit(name),
+                }
+            });
         }
     };
     let onexport = {
