@@ -1,0 +1,90 @@
+// The Scorer in Node, which runs the same wasm as a browser.
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { test } from "node:test";
+import { pathToFileURL } from "node:url";
+import startRaw from "../pkg/turnlight-wasm.js";
+import init, { Model, Scorer } from "../pkg/turnlight.js";
+import { FAILING, MODEL_BYTES } from "./support/hosts.js";
+import { HOSTILE_TEXTS, assertClose, chatOf, jsonLines, repoPath, scoreWithCli, turnlight } from "./support/index.js";
+
+function score(texts, options) {
+  const scorer = new Scorer(options);
+  const analysis = texts.map((text) => scorer.push(text)).at(-1);
+  scorer.free();
+  return analysis;
+}
+
+test("a Scorer needs init, and a failed init can be tried again", async () => {
+  assert.throws(() => new Scorer(), /await init\(\)/);
+  await assert.rejects(init({ wasm: new Uint8Array(8) }), /engine could not be loaded/);
+  await init();
+  assert.deepEqual(new Scorer().analysis().risk, []);
+});
+
+test("native equals wasm, field for field, within 1e-4", async () => {
+  await init();
+  const written = jsonLines(readFileSync(repoPath("data/support-chats.jsonl"), "utf8")).filter((_, index) => index % 5 === 0);
+  const chats = [...written, chatOf(HOSTILE_TEXTS), chatOf(["", " "])].map(({ id, turns }) => ({
+    id,
+    turns: turns.filter(({ role }) => role === "customer"),
+  }));
+  const native = scoreWithCli(chats);
+  assert.ok(native.some(({ escalate }) => escalate) && native.some(({ escalate }) => !escalate));
+  for (const [index, { id, turns }] of chats.entries()) {
+    const analysis = score(turns.map(({ text }) => text), { id });
+    assertClose(analysis, native[index], 1e-4, id);
+    assert.deepEqual(analysis, JSON.parse(JSON.stringify(analysis)), "it is plain data");
+  }
+});
+
+test("truncate steps back, and earlier results are left alone", async () => {
+  await init();
+  const scorer = new Scorer();
+  const results = FAILING.map((text) => scorer.push(text));
+  assert.deepEqual(scorer.truncate(2 ** 32), results.at(-1));
+  assert.deepEqual(scorer.truncate(2), results[1]);
+  assertClose(scorer.push(FAILING[2]), results[2]);
+});
+
+test("a model loads from a path, a URL or bytes, and outlives its handle", async () => {
+  const path = repoPath("crates/model/bundled.safetensors");
+  const info = JSON.parse(turnlight(["info", "--json"]));
+  for (const source of [path, pathToFileURL(path), MODEL_BYTES, new Response(MODEL_BYTES)]) {
+    const model = await Model.load(source);
+    assertClose(model.info, info);
+    const scorer = new Scorer({ model });
+    model.free();
+    assert.deepEqual(scorer.push(FAILING[0]), score([FAILING[0]]));
+    assert.throws(() => new Scorer({ model }), /freed/);
+  }
+});
+
+test("bad input gets an error that names it, and the Scorer carries on", async () => {
+  await assert.rejects(Model.load("missing.safetensors"), /missing.safetensors could not be loaded: ENOENT/);
+  await assert.rejects(Model.load(MODEL_BYTES.subarray(0, 5000)), /model could not be loaded: \w/);
+  await assert.rejects(Model.load(Buffer.from("<!doctype html><title>Sign in</title>")), /HTML|web page/);
+  await assert.rejects(Model.load(7), /expected a URL/);
+  assert.throws(() => new Scorer(Model.bundled()), /new Scorer\(\{ model/);
+  assert.throws(() => new Scorer({ model: "model.safetensors" }), /Model.load/);
+  assert.throws(() => new Scorer({ id: 7 }), /`id` must be a string/);
+
+  const scorer = new Scorer();
+  for (const text of [undefined, null, 7, { text: "hi" }]) assert.throws(() => scorer.push(text), TypeError);
+  for (const turns of [-1, 0.5, "1"]) assert.throws(() => scorer.truncate(turns), RangeError);
+  assert.throws(() => scorer.push("a".repeat(100_001)), /100,?000/);
+  assert.equal(scorer.push("half an emoji \ud83d").risk.length, 1);
+  scorer.free();
+  scorer.free();
+  assert.throws(() => scorer.push("hi"), /has been freed/);
+});
+
+test("10,000 Scorers opened and freed leave memory flat", async () => {
+  await init();
+  const { memory, __wbindgen_externrefs: handles } = await startRaw();
+  const churn = (chats) => {
+    for (let chat = 0; chat < chats; chat++) score(["where is my bag", "a person please"]);
+    return [memory.buffer.byteLength, handles.length];
+  };
+  assert.deepEqual(churn(200), churn(10_000));
+});
