@@ -174,10 +174,8 @@ impl Badge {
     /// What it means for the reader, in one sentence.
     pub fn advice(self) -> &'static str {
         match self {
-            Self::Uniform => "Attention is spread evenly, so read the switch weights.",
-            Self::Distinct => {
-                "Attention tells the turns apart, so read it over the switch weights."
-            }
+            Self::Uniform => "Attention is spread evenly, so the switch weights say more.",
+            Self::Distinct => "Attention is uneven, so it says more than the switch weights.",
             Self::TooShort => "It takes two customer turns to compare attention.",
         }
     }

@@ -1,4 +1,4 @@
-use turnlight_analysis::shade::{Badge, Column};
+use turnlight_analysis::shade::{Badge, top_causes};
 use web_sys::Element;
 use yew::prelude::*;
 
@@ -18,9 +18,11 @@ pub fn chat_panel(
     let badge = Badge::of(analysis);
     let columns = columns_of(analysis);
     let has_attention = state.model.info().has_attention;
-    let advice = match columns.contains(&Column::Cause) {
-        true if analysis.escalate => "Cause marks the turns to read first. ",
-        _ => "",
+    let read_first: Vec<_> = top_causes(analysis).iter().map(usize::to_string).collect();
+    let advice = match &read_first[..] {
+        [] => String::new(),
+        [turn] => format!("Read turn {turn} first. "),
+        [earlier @ .., last] => format!("Read turns {} and {last} first. ", earlier.join(", ")),
     };
     let position = (state.scorer.clone(), state.lines.0.len());
     html! {

@@ -134,7 +134,7 @@ fn reading(text: &str, analysis: &DocumentAnalysis, class: &str) -> Html {
                     <div role="columnheader" class="tl-who" aria-label="Number">{ "#" }</div>
                     <div role="columnheader" class="tl-message">{ "Sentence" }</div>
                     if sentences.iter().any(|sentence| sentence.attention.is_some()) {
-                        <div role="columnheader" class="tl-heading">{ Column::Attention.title() }</div>
+                        <div role="columnheader" class="tl-heading" data-short="Attn">{ Column::Attention.title() }</div>
                     }
                 </div>
                 { for rows }

@@ -61,13 +61,13 @@ pub fn HeatMap(HeatMapProps { scorer, turns, analysis, tau_c }: &HeatMapProps) -
     html! {
         <section class="tl-panel tl-figure">
             <header><h2>{ "How attention moved" }</h2></header>
-            <p class="tl-muted tl-small">{ "A row is the attention on each turn after one more arrived." }</p>
+            <p class="tl-muted tl-small">{ "Each row is the chat after one more turn." }</p>
             <div class={classes!("tl-heat", (*turns > 200).then_some("tl-fine"))}>
                 <canvas ref={canvas} aria-hidden="true" />
                 { plot.svg("Heat map of attention by prefix and turn", marks) }
             </div>
             if marked {
-                <p class="tl-legend tl-muted tl-small">
+                <p class="tl-key tl-muted tl-small">
                     <span><i class="tl-key-ring" />{ "attention switch" }</span>
                     <span><i class="tl-key-dot" />{ "context switch" }</span>
                 </p>

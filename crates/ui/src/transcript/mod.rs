@@ -55,8 +55,9 @@ pub fn Transcript(props: &TranscriptProps) -> Html {
     let headings = props.columns.iter().map(|&column| {
         let trusted = props.trusted == Some(column);
         let note = if trusted { " The paper would trust this column here." } else { "" };
+        let short = if column == Column::Attention { "Attn" } else { column.title() };
         html! {
-            <div role="columnheader" class={classes!("tl-heading", trusted.then_some("tl-trusted"))}
+            <div role="columnheader" data-short={short} class={classes!("tl-heading", trusted.then_some("tl-trusted"))}
                 title={format!("{}{note}", column.meaning())}>
                 { column.title() }<span class="tl-hidden">{ note }</span>
             </div>
