@@ -115,6 +115,8 @@ test("hover and the keyboard explain switches, and repeats link both ways", asyn
   assert.equal(await focused(), "2");
   await button(page, "Again in turn 4").click();
   assert.equal(await focused(), "4");
+  await button(page, "Go to turn 5").click();
+  assert.equal(await focused(), "5");
 });
 
 test("hostile text shows as typed, and marks cover whole letters", async (t) => {

@@ -5,7 +5,7 @@ use yew::prelude::*;
 use super::composer::Composer;
 use super::slider::Slider;
 use super::state::{Action, SharedScorer, State};
-use crate::{Picked, Progress, Transcript, UniformityBadge, Verdict, columns_of};
+use crate::{Picked, Progress, Transcript, UniformityBadge, Verdict, columns_of, focus_turn};
 
 /// The verdict, the transcript, and the controls that move through it or add to it.
 pub fn chat_panel(
@@ -18,12 +18,6 @@ pub fn chat_panel(
     let badge = Badge::of(analysis);
     let columns = columns_of(analysis);
     let has_attention = state.model.info().has_attention;
-    let read_first: Vec<_> = top_causes(analysis).iter().map(usize::to_string).collect();
-    let advice = match &read_first[..] {
-        [] => String::new(),
-        [turn] => format!("Read turn {turn} first. "),
-        [earlier @ .., last] => format!("Read turns {} and {last} first. ", earlier.join(", ")),
-    };
     let position = (state.scorer.clone(), state.lines.0.len());
     html! {
         <section class="tl-panel tl-chat" aria-label="Chat">
@@ -31,8 +25,11 @@ pub fn chat_panel(
                 <Verdict analysis={analysis.clone()} />
                 if has_attention {
                     <UniformityBadge {badge} alpha={analysis.alpha} tau_a={state.thresholds.switches.tau_a} />
-                    <p class="tl-muted tl-small">{ advice }{ badge.advice() }</p>
                 }
+                <p class="tl-muted tl-small">
+                    { read_first(&top_causes(analysis)) }
+                    if has_attention { { badge.advice() } }
+                </p>
             </header>
             <Scroller {position}>
                 if state.lines.0.is_empty() {
@@ -56,6 +53,30 @@ pub fn chat_panel(
             </footer>
         </section>
     }
+}
+
+/// "Read turns 3, 4 and 6 first.", with each number a link to its turn.
+fn read_first(turns: &[usize]) -> Html {
+    let links = turns.iter().enumerate().map(|(place, &turn)| {
+        let before = match place {
+            0 if turns.len() == 1 => "Read turn ",
+            0 => "Read turns ",
+            _ if place + 1 == turns.len() => " and ",
+            _ => ", ",
+        };
+        let onclick = move |event: MouseEvent| {
+            if let Ok(Some(panel)) = event.target_unchecked_into::<Element>().closest(".tl-chat") {
+                focus_turn(&panel, turn);
+            }
+        };
+        html! {
+            <>
+                { before }
+                <button type="button" class="tl-link" aria-label={format!("Go to turn {turn}")} {onclick}>{ turn }</button>
+            </>
+        }
+    });
+    html! { if !turns.is_empty() { { for links }{ " first. " } } }
 }
 
 fn timeline(state: &State, act: &Callback<Action>) -> Html {

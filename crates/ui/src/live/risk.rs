@@ -18,13 +18,13 @@ pub fn risk_panel(state: &State) -> Html {
         <>
             { plot.axes(&whole_ticks(1, turns, 8), &percent_ticks()) }
             { plot.horizontal(threshold, "tl-dashed") }
-            <text x={px(plot.x_at(plot.x.0) + 2.0)} y={px(plot.y_at(threshold) - 4.0)}>{ "threshold" }</text>
             { plot.line(&points, "tl-series-1") }
             <g>for &point in dots { { plot.dot(point, 3.5, "tl-series-1") } }</g>
             if let Some(turn) = analysis.escalate_at {
                 { plot.vertical(turn as f64, "tl-series-alarm tl-thin") }
                 { plot.dot(points[turn - 1], 5.5, "tl-series-alarm") }
             }
+            <text class="tl-halo" x={px(plot.x_at(plot.x.0) + 2.0)} y={px(plot.y_at(threshold) - 4.0)}>{ "threshold" }</text>
         </>
     };
     let label = match analysis.escalate_at {

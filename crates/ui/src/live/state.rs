@@ -14,6 +14,8 @@ const DEMO_CHATS: &str = include_str!("../../../../www/demo-chats.jsonl");
 /// A chat of this size takes a few milliseconds, so it is never shown half scored.
 const QUICK_TURNS: usize = 50;
 const QUICK_BYTES: usize = 5_000;
+/// Laying out a turn's rows takes far longer than scoring it, so a slice has a cap on turns too.
+const TURNS_A_SLICE: usize = 24;
 
 /// Too large to copy for each action, so states share it. Each opened chat gets a new one.
 pub type SharedScorer = Shared<RefCell<Scorer>>;
@@ -199,13 +201,13 @@ impl State {
         let quick =
             self.turns <= QUICK_TURNS && texts.clone().map(str::len).sum::<usize>() <= QUICK_BYTES;
         let pacer = Pacer::start();
-        for text in texts.skip(scorer.texts().len()) {
+        for (pushed, text) in (1..).zip(texts.skip(scorer.texts().len())) {
             if let Err(error) = scorer.push(text) {
                 self.error = Some(format!("Scoring stopped: {error}."));
                 self.turns = scorer.texts().len();
                 break;
             }
-            if !quick && pacer.is_due() {
+            if !quick && (pushed == TURNS_A_SLICE || pacer.is_due()) {
                 break;
             }
         }
