@@ -172,7 +172,8 @@ fn classify(before: &str, number: &str) -> Option<Sensitive> {
 /// Whether the text ends like "order", "order no." or "booking number is".
 fn names_a_reference(before: &str) -> bool {
     let is_one_of = |word: &str, words: &[&str]| words.iter().any(|w| w.eq_ignore_ascii_case(word));
-    let mut words = before.rsplit([' ', '#', ':']).filter(|word| !word.is_empty()).take(3);
+    let end = &before[before.ceil_char_boundary(before.len().saturating_sub(40))..];
+    let mut words = end.rsplit([' ', '#', ':']).filter(|word| !word.is_empty()).take(3);
     words
         .find(|word| !is_one_of(word, &["number", "no", "no.", "id", "is"]))
         .is_some_and(|word| is_one_of(word, &REFERENCES))

@@ -4,7 +4,7 @@ use std::mem;
 
 use serde_json::Value;
 
-use crate::draft::Drafts;
+use crate::draft::{Drafts, Event};
 use crate::formats::{self, Shape, Sink, native};
 use crate::json::{Field, Piece, Splitter};
 use crate::speakers::{Cast, has_given_bot};
@@ -84,7 +84,7 @@ impl<'a> Reader<'a> {
         let Some(piece) = splitter.next() else {
             let mut loose = mem::take(&mut self.loose);
             loose.list.iter_mut().for_each(|draft| draft.incomplete |= self.has_hole);
-            return self.finish(loose);
+            return self.finish_gathered(loose);
         };
         match piece {
             Ok(Piece::Value { value, line }) => self.value(value, line, splitter.in_array()),
@@ -93,7 +93,7 @@ impl<'a> Reader<'a> {
             Ok(Piece::ArrayEnd) if self.list_has_hole => {}
             Ok(Piece::ArrayEnd) => {
                 let listed = mem::take(&mut self.listed);
-                self.finish(listed);
+                self.finish_gathered(listed);
             }
             Err(error) => {
                 (self.has_hole, self.list_has_hole) = (true, true);
@@ -110,7 +110,7 @@ impl<'a> Reader<'a> {
             let outer = mem::take(&mut self.listed);
             items.into_iter().for_each(|item| self.value(item, line, true));
             let inner = mem::replace(&mut self.listed, outer);
-            return self.finish(inner);
+            return self.finish_gathered(inner);
         }
         let id = value["id"].name();
         let outcome = formats::recognise(&value).and_then(|shape| match shape {
@@ -138,6 +138,19 @@ impl<'a> Reader<'a> {
         });
         if let Err(problem) = outcome {
             self.ready.push_back(Err(ReadError { line: Some(line), id, problem }));
+        }
+    }
+
+    /// Any system's log has events. Only a message among them shows that they are a chat's.
+    fn finish_gathered(&mut self, drafts: Drafts) {
+        let mut entries = drafts.list.iter().flat_map(|draft| &draft.entries);
+        match drafts.list.first() {
+            Some(first) if entries.all(|entry| matches!(entry.event, Event::Notice)) => {
+                let problem =
+                    Problem::UnknownFormat("JSON events with no message among them".into());
+                self.ready.push_back(Err(problem.at(first.line)));
+            }
+            _ => self.finish(drafts),
         }
     }
 

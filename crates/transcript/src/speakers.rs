@@ -7,7 +7,7 @@ use crate::{Options, Role, column_key};
 
 pub(crate) enum Speaker {
     Known(Role),
-    /// `id` is the name again where the source has no other.
+    /// `id` is made from the name where the source has no other.
     Named {
         id: String,
         name: String,
@@ -22,8 +22,13 @@ impl From<Role> for Speaker {
 
 impl From<&str> for Speaker {
     fn from(name: &str) -> Self {
-        Self::Named { id: name.into(), name: name.into() }
+        Self::Named { id: name_key(name), name: name.into() }
     }
+}
+
+/// A name without its case and its kinds of space, which copying from a page changes.
+fn name_key(name: &str) -> String {
+    name.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase()
 }
 
 /// The role that a word usually stands for.
@@ -63,9 +68,7 @@ pub(crate) fn is_note(label: &str) -> bool {
 }
 
 pub(crate) fn given_role(name: &str, options: &Options) -> Option<Role> {
-    let is_in = |names: &[String]| {
-        names.iter().any(|given| given.trim().to_lowercase() == name.to_lowercase())
-    };
+    let is_in = |names: &[String]| names.iter().any(|given| name_key(given) == name_key(name));
     if is_in(&options.customer) {
         return Some(Role::Customer);
     }
@@ -88,15 +91,16 @@ impl Cast {
     ) -> Result<Self, Vec<String>> {
         let mut cast = Self::default();
         let (mut names, mut unknown, mut seen) = (Vec::new(), Vec::new(), BTreeSet::new());
-        let (mut has_customer, mut has_bot) = (false, has_given_bot);
+        let (mut has_customer, mut has_bot, mut is_guided) = (false, has_given_bot, has_given_bot);
         for speaker in draft.speakers() {
             let role = match speaker {
                 Speaker::Known(role) => Some(*role),
                 Speaker::Named { id, .. } if !seen.insert(id) => continue,
                 Speaker::Named { id, name } => {
                     names.push(name.clone());
-                    let role = given_role(name, options)
-                        .or_else(|| given_role(id, options))
+                    let given = given_role(name, options).or_else(|| given_role(id, options));
+                    is_guided |= given.is_some();
+                    let role = given
                         .or_else(|| draft.roles.get(id).copied())
                         .or_else(|| usual_role(name))
                         .or_else(|| usual_role(id));
@@ -110,7 +114,7 @@ impl Cast {
             has_customer |= role == Some(Role::Customer);
             has_bot |= role == Some(Role::Bot);
         }
-        let is_guided = !options.customer.is_empty() || !options.bot.is_empty();
+
         let first = match (has_customer, has_bot) {
             _ if unknown.is_empty() => return Ok(cast),
             // Sources that give roles by id give the customer's, and leave out only the bot's.

@@ -35,8 +35,14 @@ fn read_activity(
     outer: Option<&str>,
     sink: &mut Sink<'_>,
 ) -> Result<(), Problem> {
-    let conversation = activity["conversation"]["id"].name();
-    let conversation = conversation.as_deref().or(outer);
+    let conversation = activity["conversation"]["id"].name().or(outer.map(str::to_owned));
+    // A logger may leave the conversation out. Words go only where there is no doubt.
+    let conversation = conversation.or_else(|| match &sink.drafts.list[..] {
+        [only] => only.id.clone(),
+        [.., last] if !activity.has("text") && activity["type"] != "event" => last.id.clone(),
+        _ => None,
+    });
+    let conversation = conversation.as_deref();
     let from = &activity["from"];
     let message = || {
         let id = from["id"].name().unwrap_or_default();
@@ -74,9 +80,9 @@ fn read_attached_history(
     let history = handoff["attachments"].items().iter().find(is_history);
     let history = history.map_or(&[][..], |attachment| activities(&attachment["content"]));
     let draft = sink.drafts.of(Format::BotFramework, conversation);
-    draft.escalate = Some(true);
+    let is_repeat = draft.escalate.replace(true).is_some();
     // In a log, the attachment repeats what was logged, and only ids can show which parts.
-    let is_logged = draft.speakers().next().is_some();
+    let is_logged = is_repeat || draft.speakers().next().is_some();
     draft.incomplete |= !is_logged && history.is_empty();
     let mut unseen =
         history.iter().filter(|activity| !is_logged || activity["id"].name().is_some());

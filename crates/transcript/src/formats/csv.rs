@@ -116,8 +116,7 @@ impl Layout {
 
     fn event(&self, row: &Row, options: &Options) -> Result<Event, Problem> {
         let invalid = |fault: &str| Err(Problem::Invalid(fault.into()));
-        let (role, text) =
-            (row.cell(self.role), row.cells.get(self.text).map_or("", String::as_str));
+        let (role, text) = (row.cell(self.role), row.cell(self.text));
         if row.has_open_quote {
             return invalid("a quote that opens in this row is not closed");
         }
@@ -129,7 +128,7 @@ impl Layout {
             || is_note(cell(row, self.kind));
         match role {
             _ if is_private => Ok(Event::Note),
-            "" if !text.trim().is_empty() => invalid("this row does not say who wrote it"),
+            "" if !text.is_empty() => invalid("this row does not say who wrote it"),
             role => Ok(said_by(role, text, options)),
         }
     }
@@ -171,7 +170,7 @@ pub(super) fn read(mut table: Table<'_>, sink: &mut Sink<'_>) -> Result<Vec<Read
         }
         rows.push(row);
     }
-    if rows.is_empty() {
+    if rows.iter().all(|row| row.cell(layout.text).is_empty()) {
         return Err(Problem::Invalid("there are no messages under this header".into())
             .at(table.header.line));
     }

@@ -45,8 +45,8 @@ pub(crate) fn document(mut line: Value) -> Result<Record, Problem> {
 
 fn turn(mut message: Value) -> Result<Turn, Problem> {
     let role = &message["role"];
-    let role =
-        Role::deserialize(role).map_err(|_| wrong("role", "customer, bot or agent", role))?;
+    let role = Role::deserialize(Value::from(role.text().trim().to_ascii_lowercase()))
+        .map_err(|_| wrong("role", "customer, bot or agent", role))?;
     Ok(Turn { role, text: text(&mut message)? })
 }
 
@@ -90,5 +90,6 @@ fn flag(value: &Value) -> Option<bool> {
 
 /// Data-frame libraries write 3 as 3.0 in a column that has gaps.
 fn turn_number(value: &Value) -> Option<usize> {
-    value.as_f64().filter(|number| *number >= 0.0 && number.fract() == 0.0).map(|n| n as usize)
+    let number = value.as_f64().or_else(|| value.as_str()?.parse().ok());
+    number.filter(|number| *number >= 0.0 && number.fract() == 0.0).map(|n| n as usize)
 }

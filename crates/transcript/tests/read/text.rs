@@ -1,0 +1,162 @@
+use turnlight_transcript::{Columns, Options};
+
+use crate::{check, check_with, names, only, sample};
+
+#[test]
+fn a_spreadsheet_s_csv_reads_like_a_clean_one() {
+    for file in [
+        "Chat ID;Speaker;Message\n1;Visitor;a, b\n1;BOT;c",
+        "sep=;\nSession;From;Body\n1;user;a, b\n1;assistant;c\n",
+        "Export of chats,,\n,,\n\nconversation_id,role,text\n1,user,\"a, b\"\n,,\n1,bot,c\n\nTotal: 2,,\n",
+        "content\tsender\tsession\na, b\tcustomer\t1\nc\tbot\t1",
+        "session| role| text\n1| user| a, b\nsession| role| text\n1| bot| c",
+        "session;role;text\n1;user;a, b\n;bot;c",
+    ] {
+        check(file, &["1 c:a, b b:c"]);
+    }
+}
+
+#[test]
+fn rows_go_to_their_own_conversation() {
+    check("chat,role,text\n1,user,a\n2,user,b\n1,user,a", &["1 c:a c:a", "2 c:b"]);
+    check("id,role,text\n1,user,a\n1,bot,b\n2,user,c", &["1 c:a b:b", "2 c:c"]);
+    check("id,role,text\n1,user,a\n2,bot,b", &["f:2 c:a b:b"]);
+    check(
+        "chat,role,text\n1,user,a\n1,bot,b\n,user,c",
+        &["! line 4: this row does not say which", "1 c:a b:b incomplete"],
+    );
+    check(
+        "chat,role,text\n1.23457E+14,user,a",
+        &["! line 2 (1.23457E+14): a spreadsheet has rounded"],
+    );
+}
+
+#[test]
+fn an_unusual_column_is_asked_for() {
+    let file = "Fall,Wer,Was\n1,user,a\n1,bot,b\n2,user,c";
+    let mut options = Options::default();
+    check(
+        file,
+        &["! line 1: cannot tell which column is the role among \"Fall\", \"Wer\", \"Was\""],
+    );
+    options.columns =
+        Columns { role: Some("wer".into()), text: Some("Was".into()), ..Columns::default() };
+    check_with(&options, file, &["! line 1: cannot tell which column is the chat"]);
+    options.columns.chat = Some("Fall".into());
+    check_with(&options, file, &["1 c:a b:b", "2 c:c"]);
+    options.columns.chat = Some(String::new());
+    check_with(&options, file, &["f:2 c:a b:b c:c"]);
+}
+
+#[test]
+fn rows_are_put_in_order_of_time() {
+    for (early, late) in [
+        ("9", "10"),
+        ("2025-03-14T10:00:00+02:00", "2025-03-14T09:00:00Z"),
+        ("3/14/2025 11:59 AM", "3/14/2025 12:01 PM"),
+        ("28.02.2025 23:59", "01.03.2025 00:01"),
+        ("01/02/2025 23:59", "01/03/2025 00:01"),
+        ("45730,38", "45730,39"),
+        ("23:59", "0:01"),
+    ] {
+        let rows =
+            [format!("1;{early};user;a"), format!("1;{early};bot;b"), format!("1;{late};user;c")];
+        for order in [[0, 1, 2], [2, 1, 0], [0, 2, 1]] {
+            check(
+                format!("chat;time;role;text\n{}", order.map(|row| &*rows[row]).join("\n")),
+                &["1 c:a b:b c:c"],
+            );
+        }
+    }
+    check(
+        "chat,date,time,role,text\n1,2025-03-15,08:00,bot,b\n1,2025-03-14,09:00,user,a",
+        &["1 c:a b:b"],
+    );
+    check("chat,time,role,text\n1,soon,user,a", &["! line 2 (1): cannot read the time \"soon\""]);
+}
+
+#[test]
+fn a_blank_label_is_no_label() {
+    let file = "chat,role,text,escalated\n1,user,a,\n2,user,b,FALSE\n3,user,c,0\n3,user,d,yes\n4,user,e,perhaps";
+    check(
+        file,
+        &[
+            "1 c:a",
+            "2 c:b escalate=false",
+            "3 c:c c:d escalate=true",
+            "! line 6 (4): the label must be",
+        ],
+    );
+    check("chat,role,text,label\n1,user,a,baggage", &["1 c:a"]);
+}
+
+#[test]
+fn private_rows_are_not_turns() {
+    let file = "chat,role,text,private\n1,user,a,\n1,agent,x,true\n1,Internal note,y,\n1,system,z,";
+    check(file, &["1 c:a"]);
+    assert_eq!(only(file, &Options::default()).skipped.notes, 2);
+}
+
+#[test]
+fn a_bad_row_costs_only_its_conversation() {
+    check(
+        "chat,role,text\n\n1,user,a, b\n2,user,c",
+        &["! line 3 (1): this row has more cells", "2 c:c"],
+    );
+    check(
+        "chat,role,text\n1,user,a\n2,user,\"b\n3,user,c",
+        &["1 c:a", "! line 3 (2): a quote that opens"],
+    );
+    check(
+        "chat,role,text\n1,user,a\n1,robo,b\n2,user,c",
+        &["! line 2: cannot tell the customer", "2 c:c"],
+    );
+    check("chat,role,text\n1,user,", &["! line 1: there are no messages"]);
+    check(b"role,text\nuser,caf\xe9", &["! line 2: this is not UTF-8"]);
+}
+
+#[test]
+fn pasted_names_are_asked_for() {
+    let file = sample("pasted-chat.txt");
+    let question = "! cannot tell the customer from the bot among the speakers \"Larkwing Assistant\", \"Visitor 5821\", \"Noor\"";
+    for unclear in [
+        names(&[], &[]),
+        names(&[], &["Larkwing Assistant"]),
+        names(&["Visitor 1"], &["Larkwing Assistant"]),
+        names(&["Visitor 5821"], &["Larkwing"]),
+    ] {
+        check_with(&unclear, &file, &[question]);
+    }
+    let told = only(&file, &crate::samples::hints());
+    assert_eq!(only(&file, &names(&[" visitor\u{a0}5821"], &[])), told);
+}
+
+#[test]
+fn pasted_lines_may_have_their_time_anywhere() {
+    for file in [
+        "Jo: at 10:30: lost\nOrder number: 12\nBo: sorry",
+        "[09:14] Jo: at 10:30: lost\nOrder number: 12\n[09:15] Bo: sorry",
+        "14/03/2025, 9:14 PM - Jo: at 10:30: lost\nOrder number: 12\n14/03/2025, 9:15 PM - Bo: sorry",
+        "Jo (09:14:02): at 10:30: lost\nOrder number: 12\n\nBo (09:14:09): sorry\n",
+    ] {
+        check_with(&names(&["Jo"], &[]), file, &["f c:at 10:30: lost\nOrder number: 12 b:sorry"]);
+    }
+    check(
+        "User: see\nhttps://example.com\nNote: urgent\nBot: ok",
+        &["f c:see\nhttps://example.com\nNote: urgent b:ok"],
+    );
+}
+
+#[test]
+fn pasted_notices_notes_and_headers_are_not_turns() {
+    let file = "Chat started: 2025-03-14 09:13
+(09:14) User: human
+(09:14) *** Transferred to billing ***
+(09:15) User: ok
+(09:16) Agent (private): difficult
+customer
+(09:16) Agent: hi
+Chat started: 2025-03-15 10:00
+(10:01) User: new";
+    check(file, &["f c:human c:ok a:hi handoff=1", "f#2 c:new"]);
+}
