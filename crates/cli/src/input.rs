@@ -77,7 +77,6 @@ impl Input {
     }
 
     /// Every record that can be read. The others are reported, which sets the exit status.
-    #[allow(dead_code)]
     pub fn read_all(&self) -> Result<Vec<Record>> {
         let mut stream = self.records();
         let records: Vec<_> = stream.by_ref().filter_map(messages::or_report).collect();
@@ -87,7 +86,6 @@ impl Input {
     }
 
     /// As [`Self::read_all`], for a command that has no use for documents.
-    #[allow(dead_code)]
     pub fn read_chats(&self) -> Result<Vec<Chat>> {
         let chat = |record: Record| match record {
             Record::Chat(transcript) => Ok(transcript.chat),

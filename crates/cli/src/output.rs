@@ -45,7 +45,6 @@ pub fn safe(text: &str) -> Cow<'_, str> {
 }
 
 /// Writes a whole file, or leaves any existing one as it was.
-#[allow(dead_code)]
 pub fn write_file(path: &Path, bytes: &[u8]) -> Result<()> {
     let mut file = AtomicFile::create(path)?;
     file.write_all(bytes)?;

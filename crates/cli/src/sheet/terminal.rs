@@ -109,7 +109,7 @@ impl Terminal {
             out.push(' ');
             self.paint(out, &format!("{cell:^width$}"), shaded(shade, PLAIN))?;
         }
-        let remarks = format!("  [{}]", row.remarks.join("; "));
+        let remarks = format!(" [{}]", row.remarks.join("; "));
         let mut pieces: Vec<_> =
             row.spans.iter().map(|span| (span.text, shaded(span.shade, base))).collect();
         if !row.remarks.is_empty() {

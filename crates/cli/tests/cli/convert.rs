@@ -1,18 +1,88 @@
+use std::io::{BufRead, BufReader};
+use std::process::Stdio;
+
 use crate::support::{Scratch, repo_file};
+
+fn sample(name: &str) -> String {
+    repo_file(&format!("crates/transcript/tests/samples/{name}"))
+}
 
 #[test]
 fn its_own_output_converts_to_itself() {
     let scratch = Scratch::new();
     let first = scratch.run(&["convert", &repo_file("data/support-chats.jsonl")]).succeeds();
     assert!(first.json().len() > 2_000);
-    assert!(
-        scratch.run_with_stdin(&["convert", "-"], &first.stdout).succeeds().stdout == first.stdout
-    );
+    let second = scratch.run_with_stdin(&["convert", "-"], &first.stdout).succeeds();
+    assert!(second.stdout == first.stdout);
 }
 
 #[test]
-fn an_empty_file_fails_and_is_left_alone() {
+fn what_was_skipped_is_counted() {
+    let outcome =
+        Scratch::new().run(&["convert", &sample("intercom-conversation.json")]).succeeds();
+    assert!(outcome.stderr.starts_with("Skipped 1 private note, "), "{outcome:?}");
+    assert_eq!(outcome.json()[0]["escalate"], true);
+}
+
+#[test]
+fn unclear_speakers_and_columns_are_named_with_their_flags() {
+    let (scratch, pasted) = (Scratch::new(), sample("pasted-chat.txt"));
+    scratch
+        .run(&["convert", &pasted])
+        .fails_with("\"Visitor 5821\", \"Noor\"; name them with --customer");
+    let args = [
+        "convert",
+        &pasted,
+        "--customer",
+        "Visitor 5821",
+        "--bot",
+        "Larkwing Assistant",
+        "--label-from",
+        "agent",
+    ];
+    let chat = &scratch.run(&args).succeeds().json()[0];
+    assert_eq!((&chat["handoff_at"], &chat["escalate"]), (&5.into(), &true.into()));
+
+    scratch
+        .write("a.csv", "role,said\nuser,hi")
+        .run(&["convert", "a.csv"])
+        .fails_with("--text-column");
+    let chat = &scratch.run(&["convert", "a.csv", "--text-column", "said"]).succeeds().json()[0];
+    assert_eq!(chat["turns"][0]["text"], "hi");
+}
+
+#[test]
+fn a_folder_is_read_in_order_past_a_bad_file() {
     let scratch = Scratch::new();
-    scratch.write("empty.jsonl", "\n").run(&["convert", "empty.jsonl"]).fails_with("is empty");
-    assert_eq!(scratch.read("empty.jsonl"), "\n");
+    for id in ["z", "sub/b", "a", ".hidden"] {
+        scratch.write(&format!("logs/{id}"), format!(r#"{{"id": "{id}", "turns": []}}"#));
+    }
+    let outcome = scratch.write("logs/empty", "").run(&["convert", "missing", "logs"]);
+    let outcome = outcome.fails_with("empty: it is empty").fails_with("cannot open missing");
+    let ids: Vec<_> = outcome.json().iter().map(|chat| chat["id"].clone()).collect();
+    assert_eq!(ids, ["a", "sub/b", "z"]);
+}
+
+#[test]
+fn a_closed_pipe_is_quiet() {
+    let (scratch, chats) = (Scratch::new(), repo_file("data/support-chats.jsonl"));
+    for args in [&["convert", &chats][..], &["score", &chats], &["score", "--json", &chats]] {
+        let mut child =
+            scratch.command(args).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        BufReader::new(child.stdout.take().unwrap()).lines().next().unwrap().unwrap();
+        let output = child.wait_with_output().unwrap();
+        assert_eq!((output.status.code(), &output.stderr[..]), (Some(0), &b""[..]));
+    }
+}
+
+#[test]
+fn misuse_exits_with_2() {
+    for args in [
+        &[][..],
+        &["convert"],
+        &["convert", "a", "--label-from", "x"],
+        &["score", "a", "--no-mask"],
+    ] {
+        assert_eq!(Scratch::new().run(args).code, Some(2), "{args:?}");
+    }
 }

@@ -4,5 +4,8 @@ mod support;
 
 mod convert;
 mod eval;
+mod info;
 mod ratings;
+mod score;
 mod study;
+mod switches;
