@@ -1,3 +1,5 @@
+use unicode_normalization::char::decompose_canonical;
+
 use crate::table::write_causes;
 use crate::{Row, Study, Value};
 
@@ -40,7 +42,7 @@ pub struct Ratings {
     /// Sorted by chat, then method, then rater.
     pub(crate) rows: Vec<Row>,
     pub(crate) study: Option<String>,
-    /// The methods rated, by name.
+    /// Every method named, in order.
     pub(crate) methods: Vec<String>,
 }
 
@@ -56,20 +58,12 @@ impl Ratings {
             }
         }
         let study = only_study(&rows)?;
+        let methods = unify_methods(&mut rows)?;
         rows.sort_by(|a, b| key(a).cmp(&key(b)));
         let items = rows.chunk_by(|a, b| key(a) == key(b));
         let rows = items.map(latest).collect::<Result<Vec<Row>, _>>()?;
         if rows.iter().all(|row| row.value == Value::Missing) {
             return Err(MergeError::Empty);
-        }
-        let mut methods: Vec<String> = Vec::new();
-        for row in rows.iter().filter(|row| row.rating().is_some()) {
-            if let Err(at) = methods.binary_search(&row.method) {
-                methods.insert(at, row.method.clone());
-            }
-            if methods.len() > MAX_METHODS {
-                return Err(MergeError::TooManyMethods);
-            }
         }
         Ok(Self { rows, study, methods })
     }
@@ -102,6 +96,46 @@ fn check(row: &Row, study: &Study) -> Result<(), String> {
         return Err(format!("chat {:?} has no turn {last}", row.chat));
     }
     Ok(())
+}
+
+/// Gives `Switch`, `switch.` and `switch` one spelling, so that a slip does not split a method.
+fn unify_methods(rows: &mut [Row]) -> Result<Vec<String>, MergeError> {
+    let mut spellings: Vec<(String, String)> = Vec::new();
+    for row in rows.iter() {
+        let folded = fold(&row.method);
+        // Of the spellings seen, the plain one wins, and otherwise the last in sort order.
+        let rank = |spelling: &str| (spelling == folded, spelling.to_owned());
+        match spellings.iter_mut().find(|(other, _)| *other == folded) {
+            Some((_, kept)) if rank(&row.method) > rank(kept) => kept.clone_from(&row.method),
+            Some(_) => {}
+            None => {
+                let at = spellings.partition_point(|(other, _)| *other < folded);
+                spellings.insert(at, (folded, row.method.clone()));
+            }
+        }
+        if spellings.len() > MAX_METHODS {
+            return Err(MergeError::TooManyMethods);
+        }
+    }
+    for row in rows {
+        let folded = fold(&row.method);
+        let at = spellings.partition_point(|(other, _)| *other < folded);
+        row.method.clone_from(&spellings[at].1);
+    }
+    Ok(spellings.into_iter().map(|(_, spelling)| spelling).collect())
+}
+
+/// A name without its case, final full stop, or choice among ways to encode the same letter.
+fn fold(name: &str) -> String {
+    const FULL_WIDTH_OFFSET: u32 = '！' as u32 - '!' as u32;
+    let mut folded = String::new();
+    for letter in name.trim_end_matches('.').chars().flat_map(char::to_lowercase) {
+        match letter {
+            '！'..='～' => folded.extend(char::from_u32(u32::from(letter) - FULL_WIDTH_OFFSET)),
+            _ => decompose_canonical(letter, |part| folded.push(part)),
+        }
+    }
+    folded
 }
 
 fn only_study(rows: &[Row]) -> Result<Option<String>, MergeError> {

@@ -151,8 +151,7 @@ fn decimal(cell: &str) -> Option<f64> {
 }
 
 fn read_rating(cell: &str) -> Result<Option<f64>, String> {
-    // R writes a missing value as NA.
-    if cell.is_empty() || cell == "NA" {
+    if ["", "NA", "N/A"].iter().any(|blank| cell.eq_ignore_ascii_case(blank)) {
         return Ok(None);
     }
     match decimal(cell) {

@@ -47,6 +47,21 @@ fn a_blank_is_no_rival_to_a_rating() {
 }
 
 #[test]
+fn a_slip_in_spelling_does_not_split_a_method() {
+    let names =
+        ["Switch", "switch.", "ｓｗｉｔｃｈ", "switch", "Café", "Cafe\u{301}", "a+b", "a-b"];
+    let rows = names.iter().enumerate().map(|(rater, name)| format!("r{rater},c,{name},5\n"));
+    let methods = results(&[&(PLAIN.to_owned() + &rows.collect::<String>())]).methods;
+    let counts: Vec<_> = methods.iter().map(|method| (&*method.method, method.ratings)).collect();
+    assert_eq!(counts, [("switch", 4), ("a+b", 1), ("a-b", 1), ("Café", 2)]);
+
+    let rows: String = (0..21).map(|method| format!("r,c,m{method},5\n")).collect();
+    assert!(
+        merge(&[&(PLAIN.to_owned() + &rows)]).unwrap_err().to_string().contains("more than 20")
+    );
+}
+
+#[test]
 fn studies_are_never_mixed_silently() {
     let one = format!("{FULL}a,c,m,3,x,study-b,1");
     let refusal = merge(&[&one, &one.replace("study-b", "study-c")]).unwrap_err().to_string();
