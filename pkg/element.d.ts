@@ -31,7 +31,7 @@ export interface TurnlightEvents {
 /**
  * `<turnlight-chat model="URL" theme="light|dark">`. Importing this module defines it.
  *
- * Each method settles once the chat is scored. A refused update rejects, and is also shown.
+ * Each method settles once the chat is scored and shown. A refused update rejects, and is also shown.
  */
 export class TurnlightChat extends HTMLElement {
   /** Takes `{ id, turns }`, or any format that `turnlight convert` reads, as an object or as text. */

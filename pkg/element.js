@@ -1,6 +1,6 @@
 // Defines <turnlight-chat>; element.d.ts documents it. Its state and view are in Rust.
 import { loadModel, messageOf, startEngine } from "./engine.js";
-import { RawModel, RawPanel, elementStyles } from "./turnlight-wasm.js";
+import { RawModel, RawPanel, elementStyles, rendered } from "./turnlight-wasm.js";
 
 /** @import { ChatTurn, TranscriptOptions } from "./element.js" */
 
@@ -175,10 +175,12 @@ export class TurnlightChat extends Base {
     const panel = await this.#start();
     try {
       change(panel);
+      await Promise.all([this.#score(panel), this.#modelSettled]);
     } finally {
+      // A refusal is shown too.
       await this.#score(panel);
+      await rendered();
     }
-    await this.#modelSettled;
   }
 
   /** @param {RawPanel} panel */

@@ -4,6 +4,7 @@ import type { Analysis, Reason } from "./turnlight.js";
 export default function start(options: { module_or_path: Response | ArrayBuffer }): Promise<unknown>;
 export function mountPage(root: Element): void;
 export function elementStyles(): string;
+export function rendered(): Promise<void>;
 
 export interface AnalysisBuilder {
   build(

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
-import { CALM, FAILING, MODEL_BYTES, hostPage, shownTurns } from "./support/hosts.js";
+import { CALM, EAGER_MODEL, FAILING, MODEL_BYTES, hostPage, shownTurns } from "./support/hosts.js";
 import { HOSTILE_TEXTS, assertAccessible, assertClose, chatOf, openPage } from "./support/index.js";
 import { repoPath, scoreWithCli, turnlight } from "./support/index.js";
 
@@ -75,6 +75,7 @@ test("an identical re-send changes nothing, and a new turn keeps scroll and focu
   const { chat, call, events } = await openHost(t);
   await call("setTranscript", chatOf(longChat(43)));
   await chat.locator("[data-turn='25']").focus();
+  await chat.getByRole("tooltip").waitFor();
   const view = () =>
     chat.evaluate(({ shadowRoot }) => [shadowRoot.querySelector(".tl-scroller").scrollTop, shadowRoot.activeElement.dataset.turn]);
   const [before, scored] = [await view(), await events("scored")];
@@ -115,8 +116,25 @@ test("several are open at once, and each survives being removed and put back", a
     await new Promise((resolve) => setTimeout(resolve));
     document.querySelector("main").append(...elements);
   }, [chatOf(FAILING, "a"), chatOf(CALM, "b")]);
+  await page.locator("[data-model]").nth(1).waitFor();
   assert.deepEqual(await shownTurns(page.locator("turnlight-chat").first()), FAILING);
   assert.deepEqual(await shownTurns(page.locator("turnlight-chat").last()), CALM);
+});
+
+test("an element that leaves the page can be collected", async (t) => {
+  const { page } = await openHost(t, { body: "" });
+  await page.evaluate(async (chat) => {
+    window.gone = [];
+    for (let count = 0; count < 20; count++) {
+      const element = document.querySelector("main").appendChild(document.createElement("turnlight-chat"));
+      await element.setTranscript(chat);
+      element.remove();
+      window.gone.push(new WeakRef(element));
+    }
+  }, chatOf(FAILING));
+  await page.requestGC();
+  const alive = await page.evaluate(() => window.gone.filter((element) => element.deref()).length);
+  assert.ok(alive <= 1, `${alive} of 20 are still held`);
 });
 
 test("an agent jumps to the cause of a 43-turn chat by keyboard", async (t) => {
@@ -160,7 +178,7 @@ test("a calm chat gets no cause, and a partial one says so", async (t) => {
 });
 
 test("it runs a model from a URL, and never falls back when that fails", async (t) => {
-  const files = { "good.safetensors": MODEL_BYTES, "cut.safetensors": MODEL_BYTES.subarray(0, 5000), "login.html": hostPage("") };
+  const files = { "good.safetensors": EAGER_MODEL, "cut.safetensors": MODEL_BYTES.subarray(0, 5000), "login.html": hostPage("") };
   const body = `<turnlight-chat model="missing.safetensors"></turnlight-chat>`;
   const { chat, call, events } = await openHost(t, { body, files, allowErrors: [/404/] });
   await call("setTranscript", chatOf(FAILING));
@@ -174,8 +192,8 @@ test("it runs a model from a URL, and never falls back when that fails", async (
   }
   assert.deepEqual(await events("scored"), []);
   await chat.evaluate((element) => element.setAttribute("model", "good.safetensors"));
-  await chat.locator("[data-model]").waitFor();
-  assert.equal((await events("escalate")).length, 1);
+  await chat.getByText("Model: eager").waitFor();
+  assert.deepEqual((await events("escalate")).map(({ turn }) => turn), [1]);
 });
 
 test("it says when the engine is missing", async (t) => {

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { CALM, FAILING, MODEL_BYTES, hostPage, shownTurns } from "./support/hosts.js";
+import { CALM, EAGER_MODEL, FAILING, hostPage, shownTurns } from "./support/hosts.js";
 import { assertAccessible, assertClose, chatOf, newPage, scoreWithCli, startServer } from "./support/index.js";
 
 /**
@@ -10,7 +10,7 @@ import { assertAccessible, assertClose, chatOf, newPage, scoreWithCli, startServ
 async function openDesk(t, { origins = (desk) => [desk], query = "", ...options } = {}) {
   const deskFiles = {};
   const desk = await startServer(t, { csp: "frame-src http://127.0.0.1:*", files: deskFiles });
-  const files = { "our.safetensors": MODEL_BYTES };
+  const files = { "our.safetensors": EAGER_MODEL };
   if (origins) files["embed/origins.json"] = JSON.stringify(origins(desk.origin));
   const app = await startServer(t, { base: "/turnlight/", wrongMime: true, files });
   deskFiles["index.html"] = hostPage(`<script>
@@ -33,7 +33,7 @@ async function openDesk(t, { origins = (desk) => [desk], query = "", ...options 
 const transcript = (texts) => ({ type: "turnlight:transcript", transcript: chatOf(texts) });
 
 test("our protocol carries a chat in, and its scores and escalation out", async (t) => {
-  const { frame, hear, send } = await openDesk(t, { query: "?model=../our.safetensors&theme=dark" });
+  const { frame, hear, send } = await openDesk(t, { query: "?theme=dark" });
   await send(transcript(FAILING));
   const [expected] = scoreWithCli([chatOf(FAILING)]);
   assertClose((await hear("turnlight:scored")).analysis, expected);
@@ -52,6 +52,13 @@ test("our protocol carries a chat in, and its scores and escalation out", async 
   assert.match((await hear("turnlight:error")).message, /"role" is missing/);
   await send({ type: "turnlight:reset" });
   await frame.getByText("No customer turns yet").waitFor();
+});
+
+test("it runs the model that its URL names", async (t) => {
+  const { frame, hear, send } = await openDesk(t, { query: "?model=../our.safetensors" });
+  await send(transcript(CALM));
+  assert.equal((await hear("turnlight:escalate")).turn, 1);
+  await frame.getByText("Model: eager").waitFor();
 });
 
 test("a model that fails is reported to the agent and the desk", async (t) => {

@@ -1,12 +1,13 @@
 // The Scorer in Node, which runs the same wasm as a browser.
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
 import startRaw from "../pkg/turnlight-wasm.js";
 import init, { Model, Scorer } from "../pkg/turnlight.js";
-import { FAILING, MODEL_BYTES } from "./support/hosts.js";
-import { HOSTILE_TEXTS, assertClose, chatOf, jsonLines, repoPath, scoreWithCli, turnlight } from "./support/index.js";
+import { CALM, EAGER_MODEL, FAILING, MODEL_BYTES } from "./support/hosts.js";
+import { HOSTILE_TEXTS, assertClose, chatOf, jsonLines, repoPath, scoreWithCli, scratch, turnlight } from "./support/index.js";
 
 function score(texts, options) {
   const scorer = new Scorer(options);
@@ -48,14 +49,17 @@ test("truncate steps back, and earlier results are left alone", async () => {
 });
 
 test("a model loads from a path, a URL or bytes, and outlives its handle", async () => {
-  const path = repoPath("crates/model/bundled.safetensors");
-  const info = JSON.parse(turnlight(["info", "--json"]));
-  for (const source of [path, pathToFileURL(path), MODEL_BYTES, new Response(MODEL_BYTES)]) {
+  const path = join(scratch(), "eager.safetensors");
+  writeFileSync(path, EAGER_MODEL);
+  const info = JSON.parse(turnlight(["info", "--json", "--model", path]));
+  const [expected] = scoreWithCli([chatOf([CALM[0]])], ["--model", path]);
+  assert.equal(expected.escalate, true);
+  for (const source of [path, pathToFileURL(path), EAGER_MODEL, new Response(EAGER_MODEL)]) {
     const model = await Model.load(source);
     assertClose(model.info, info);
-    const scorer = new Scorer({ model });
+    const scorer = new Scorer({ model, id: "chat" });
     model.free();
-    assert.deepEqual(scorer.push(FAILING[0]), score([FAILING[0]]));
+    assertClose(scorer.push(CALM[0]), expected);
     assert.throws(() => new Scorer({ model }), /freed/);
   }
 });

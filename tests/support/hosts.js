@@ -4,6 +4,17 @@ import { repoPath } from "./cli.js";
 
 export const MODEL_BYTES = readFileSync(repoPath("crates/model/bundled.safetensors"));
 
+/** Another model: the bundled weights, named "eager", with a risk threshold that every turn reaches. */
+export const EAGER_MODEL = (() => {
+  const end = 8 + MODEL_BYTES.readUInt32LE(0);
+  const header = JSON.parse(MODEL_BYTES.subarray(8, end));
+  const about = JSON.parse(header.__metadata__.turnlight);
+  header.__metadata__.turnlight = JSON.stringify({ ...about, name: "eager", thresholds: { ...about.thresholds, risk: 1e-30 } });
+  const [length, text] = [Buffer.alloc(8), Buffer.from(JSON.stringify(header))];
+  length.writeUInt32LE(text.length);
+  return Buffer.concat([length, text, MODEL_BYTES.subarray(end)]);
+})();
+
 /** Customer turns that any sound model escalates. */
 export const FAILING = [
   "I was charged twice for my March order",
