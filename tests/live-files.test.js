@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { gzipSync } from "node:zlib";
 import { asLines, assertShows, button, messageBox, openFile, openLive, texts, untilTurns } from "./live-page.js";
-import { assertAccessible, chatOf, jsonLines, repoPath, scoreWithCli, scratch, turnlight } from "./support/index.js";
+import { assertAccessible, assertClose, chatOf, jsonLines, repoPath, scoreWithCli, scratch, turnlight } from "./support/index.js";
 
 const CHATS = [chatOf(["refund", "refund please"], "first"), chatOf(["get me a human"], "second")];
 const alertWith = (page, hasText) => page.getByRole("alert").filter({ hasText }).waitFor();
@@ -133,10 +133,12 @@ for (const [preset, cells] of [["eeap2", 2], ["ep", 0]]) {
     await box.fill(topics.food);
     const input = asLines([{ text: topics.food }]);
     const [scored] = jsonLines(turnlight(["score", "-", "--json", "--model", model], { input }));
-    await page.getByText(`Predicted class: ${scored.class}`).waitFor();
+    await page.getByText(`Predicted class: ${scored.label}`).waitFor();
     const sentences = await page.locator("[data-sentence] .tl-text").allTextContents();
     assert.deepEqual(sentences.map((sentence) => sentence.trim()), ["Bake the bread.", "Add salt and butter."]);
-    assert.equal(await page.locator("[data-column=attention]").count(), cells);
+    const weights = (await page.locator("[data-column=attention]").allTextContents()).map(Number);
+    assert.equal(weights.length, cells);
+    assertClose(weights, scored.attention, 0.0052);
     await assertAccessible(page);
 
     await openFile(page, "topics.jsonl", asLines(documents));

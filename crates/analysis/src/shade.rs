@@ -200,6 +200,9 @@ pub fn verdict_in_words(analysis: &Analysis) -> String {
         }
         (Some(turn), None) => format!("Escalates at turn {turn}."),
         (None, _) if analysis.risk.is_empty() => "No customer turns yet.".into(),
+        (None, _) if !analysis.unreadable.is_empty() => {
+            "No clear cause, but the model cannot read some of this chat.".into()
+        }
         (None, _) => "No clear cause to escalate.".into(),
     }
 }

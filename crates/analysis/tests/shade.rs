@@ -86,3 +86,11 @@ fn weights_show_two_decimals() {
     let shown = [0.0, 0.049, 2.0 / 3.0, 0.999, 12.5].map(|x| Hundredths::from(x).to_string());
     assert_eq!(shown, ["0.00", "0.05", "0.67", "1.00", "12.50"]);
 }
+
+#[test]
+fn a_chat_that_cannot_be_read_is_not_called_calm() {
+    let calm = Analysis { risk: vec![0.1], ..Default::default() };
+    assert_eq!(shade::verdict_in_words(&calm), "No clear cause to escalate.");
+    let foreign = Analysis { unreadable: vec![1], ..calm };
+    assert!(shade::verdict_in_words(&foreign).contains("cannot read"));
+}

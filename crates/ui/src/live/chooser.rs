@@ -52,7 +52,7 @@ pub fn pager<'a>(
     chosen: Option<usize>,
     onchoose: &Callback<usize>,
 ) -> Html {
-    if total == 1 && chosen.is_some() {
+    if total == 1 {
         return html! {};
     }
     let first = chosen.unwrap_or(0).saturating_sub(MENU_LENGTH / 2);

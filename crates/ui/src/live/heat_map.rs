@@ -50,7 +50,7 @@ pub fn HeatMap(HeatMapProps { scorer, turns, analysis, tau_c }: &HeatMapProps) -
     let plot = Plot { width: 308.0, height: 168.0, x: (0.5, end), y: (end, 0.5) };
     let ticks = whole_ticks(1, *turns, 8);
     let shown = analysis.risk.len();
-    let marked = *turns <= MOST_MARKED;
+    let marked = (1..=MOST_MARKED).contains(turns);
     let marks = html! {
         <>
             { plot.labels(&ticks, &ticks) }

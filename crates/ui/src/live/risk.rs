@@ -16,7 +16,7 @@ pub fn risk_panel(state: &State) -> Html {
     let threshold = state.thresholds.risk;
     let marks = html! {
         <>
-            { plot.axes(&whole_ticks(1, turns, 8), &percent_ticks()) }
+            { plot.axes(&whole_ticks(1, state.turns, 8), &percent_ticks()) }
             { plot.horizontal(threshold, "tl-dashed") }
             { plot.line(&points, "tl-series-1") }
             <g>for &point in dots { { plot.dot(point, 3.5, "tl-series-1") } }</g>

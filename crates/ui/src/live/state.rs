@@ -136,7 +136,13 @@ impl State {
                     self.edit(Chat { turns, ..Chat::default() }.into());
                 }
             }
-            Action::Open(chat) => self.open(chat.into(), None),
+            Action::Open(chat) => {
+                // A file stays open only if it has other chats to go back to.
+                if self.file.chats.len() < 2 {
+                    (self.file, self.is_demo) = (demo_chats(), true);
+                }
+                self.open(chat.into(), None);
+            }
             Action::OpenFile(file) => {
                 self.is_demo = file.is_none();
                 self.file = file.unwrap_or_else(demo_chats);

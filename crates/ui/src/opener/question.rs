@@ -114,6 +114,7 @@ fn Casting(CastingProps { speakers, onanswer }: &CastingProps) -> Html {
     });
     html! {
         <>
+            <p class="tl-muted">{ "Give each speaker a role. Scoring stops when a human agent takes over." }</p>
             { for fields }
             <button type="button" class="tl-primary" {disabled} onclick={onanswer.reform(move |_| answer.clone())}>
                 { "Continue" }

@@ -3,12 +3,15 @@ use std::rc::Rc;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
+use gloo::timers::future::TimeoutFuture;
 use turnlight_transcript::{Chat, Document, Options, Problem, Reader, Record, Skipped};
 
 use crate::{OpenedFile, Pacer};
 
 /// More than this would bury the page; the rest are counted.
 const PROBLEMS_KEPT: usize = 5;
+const LARGE_BYTES: usize = 1 << 20;
+const PAINT_MS: u32 = 40;
 
 /// All that could be read from one file.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -58,6 +61,14 @@ pub async fn read(file: &OpenedFile, options: &Options, carry_on: impl Fn(f64) -
     let input = Tracked { bytes: file.bytes.clone(), position: position.clone() };
     let mut contents = ChatFile { name: file.name.clone(), ..ChatFile::default() };
     let mut report = Report::default();
+    // A large file's first record can be slow to come, so let the progress bar be painted first.
+    if file.bytes.len() > LARGE_BYTES {
+        carry_on(0.0);
+        TimeoutFuture::new(PAINT_MS).await;
+        if !carry_on(0.0) {
+            return Outcome::Cancelled;
+        }
+    }
     let mut pacer = Pacer::start();
     for record in Reader::new(input, &file.name, options) {
         match record {
