@@ -5,7 +5,7 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, ensure};
-use turnlight_transcript::{Chat, Columns, Options, Problem, ReadError, Reader, Record, Skipped};
+use turnlight_transcript::{Columns, Options, Problem, ReadError, Reader, Record, Skipped};
 use walkdir::WalkDir;
 
 use crate::messages::{self, count};
@@ -83,17 +83,6 @@ impl Input {
         stream.summarise();
         ensure!(!records.is_empty(), "nothing could be read");
         Ok(records)
-    }
-
-    /// As [`Self::read_all`], for a command that has no use for documents.
-    pub fn read_chats(&self) -> Result<Vec<Chat>> {
-        let chat = |record: Record| match record {
-            Record::Chat(transcript) => Ok(transcript.chat),
-            Record::Document(document) => {
-                Err(anyhow!("{} is a document, and this command needs chats", document.id))
-            }
-        };
-        self.read_all()?.into_iter().map(chat).collect()
     }
 
     /// Whether records may arrive slowly, so that each result should go out at once.

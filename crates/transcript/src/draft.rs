@@ -171,7 +171,10 @@ impl Session {
         }
     }
 
-    fn finish(self, draft: &Draft) -> Transcript {
+    fn finish(mut self, draft: &Draft) -> Transcript {
+        // A message that was unsent at first may have gone out since.
+        let is_shown = |&index: &usize| matches!(self.lines[index], Line::Turn(..));
+        self.transcript.removed_ids.retain(|id| !self.line_of_id.get(id).is_some_and(is_shown));
         let handoff_at = handoff_at(&self.lines, draft.escalate == Some(true));
         let (turns, message_ids) = (self.lines.into_iter())
             .filter_map(

@@ -73,7 +73,7 @@ impl<'a> Sheet<'a> {
                 let (label, remark) = match message.role {
                     Role::Bot => ("bot", None),
                     Role::Agent => ("agent", None),
-                    Role::Customer => ("customer", Some("not scored".into())),
+                    Role::Customer => ("-", Some("customer, not scored".into())),
                 };
                 return Row {
                     label: label.into(),

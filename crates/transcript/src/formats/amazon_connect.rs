@@ -25,7 +25,8 @@ fn contact(value: &Value) -> Option<String> {
 fn read(page: &Value, sink: &mut Sink<'_>) -> Result<(), Problem> {
     let id = contact(page).or_else(|| contact(&page["CustomerMetadata"]));
     for item in page["Transcript"].items() {
-        read_item(item, item["InitialContactId"].name().or_else(|| id.clone()), sink)?;
+        let own = item["InitialContactId"].name();
+        read_item(item, own.or_else(|| id.clone()).or_else(|| contact(item)), sink)?;
     }
     for draft in &mut sink.drafts.list {
         draft.incomplete = page["NextToken"].name().is_some();

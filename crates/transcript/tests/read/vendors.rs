@@ -114,6 +114,21 @@ fn chatwoot_finds_the_handoff_before_the_queue() {
 }
 
 #[test]
+fn a_message_that_is_sent_in_the_end_is_not_removed() {
+    let sent = chatwoot(1, 1, "user", "hi");
+    let mut sending = sent.clone();
+    sending["status"] = "progress".into();
+    let read = only(json!([sending, sent]).to_string(), &Options::default());
+    assert_eq!((read.chat.turns.len(), read.removed_ids.len()), (1, 0));
+}
+
+#[test]
+fn amazon_connect_splits_contacts() {
+    let item = |contact| json!({"ContactId": contact, "Type": "MESSAGE", "ParticipantRole": "CUSTOMER", "Content": contact});
+    check(json!({"Transcript": [item("a"), item("b")]}), &["a c:a", "b c:b"]);
+}
+
+#[test]
 fn chatwoot_webhooks_are_gathered() {
     let hook = |event, id, kind, text| json!({"event": event, "id": id, "message_type": kind, "content": text, "conversation": {"id": 5}, "created_at": "2025-03-14T09:14:00Z"});
     let hooks = [
