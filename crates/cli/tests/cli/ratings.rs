@@ -38,7 +38,7 @@ fn names_cannot_drive_the_terminal() {
 }
 
 #[test]
-fn the_majoritys_marks_export_as_labelled_chats() {
+fn the_majoritys_marks_export_as_chats_that_train_accepts() {
     let scratch = Scratch::new();
     let (ratings, study) = (fixture("ratings-v1.csv"), fixture("study-v1.json"));
     assert_eq!(scratch.run(&["ratings", &ratings, "--causes", "c.jsonl"]).code, Some(2));
@@ -46,4 +46,8 @@ fn the_majoritys_marks_export_as_labelled_chats() {
     let chats = scratch.run(&["convert", "c.jsonl"]).succeeds().json();
     assert_eq!(chats.len(), 1);
     assert_eq!((&chats[0]["id"], &chats[0]["causes"]), (&json!("007"), &json!([2, 3])));
+
+    let written = std::fs::read_to_string(repo_file("data/support-chats.jsonl")).unwrap();
+    scratch.write("logs.jsonl", written.split_inclusive('\n').take(20).collect::<String>());
+    scratch.run(&["train", "logs.jsonl", "c.jsonl", "--out", "m.safetensors"]).succeeds();
 }
