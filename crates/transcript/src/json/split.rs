@@ -10,6 +10,9 @@ use serde_json::Value;
 use crate::text::{Stream, count_lines};
 use crate::{MAX_BYTES, MAX_NESTING, MAX_VALUES, Problem, ReadError};
 
+/// Even a tiny object takes over 600 bytes once parsed, so it counts as this many values.
+const OBJECT_VALUES: usize = 5;
+
 pub(crate) enum Piece {
     /// A value at the top level, or in an array at the top level.
     Value {
@@ -62,7 +65,8 @@ impl Scan {
             match byte {
                 b' ' | b'\t' | b'\r' => continue,
                 b'"' => self.in_string = true,
-                b'{' | b'[' => (self.depth, self.values) = (self.depth + 1, self.values + 1),
+                b'{' => (self.depth, self.values) = (self.depth + 1, self.values + OBJECT_VALUES),
+                b'[' => (self.depth, self.values) = (self.depth + 1, self.values + 1),
                 b'}' | b']' if self.depth == 1 => return (index + 1, Some(Stop::Closed)),
                 b'}' | b']' => self.depth -= 1,
                 b',' => self.values += 1,

@@ -158,6 +158,7 @@ fn hostile_sizes_are_refused() {
         format!("{{\"a\":[{}0]}}\n{GOOD}", "0,".repeat(MAX_VALUES)),
         &["! line 1: it is too large", "f:2 c:hi"],
     );
+    check(format!("[[{}0]]", "{\"a\":1},".repeat(MAX_VALUES / 5)), &["! line 1: it is too large"]);
     check(gzip(&vec![b' '; 16 << 20]), &["! its gzip expansion is past the limit"]);
     let endless_text = Reader::new(io::repeat(b'a'), "f", &Options::default()).next();
     assert_eq!(endless_text.unwrap().unwrap_err().problem, Problem::TooLarge);
