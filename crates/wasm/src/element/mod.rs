@@ -1,6 +1,7 @@
 //! The state behind `<turnlight-chat>`. `pkg/element.js` drives it, and is never called back.
 
 mod mount;
+mod rendered;
 mod summary;
 mod view;
 

@@ -2,10 +2,9 @@
 
 use std::cell::RefCell;
 
-use js_sys::{Function, Promise};
-use wasm_bindgen::prelude::*;
+use js_sys::Function;
+use wasm_bindgen::UnwrapThrowExt;
 use web_sys::{Element, Node};
-use yew::scheduler::{self, Runnable};
 use yew::{AppHandle, Renderer};
 
 use super::view::{Panel, Root, RootProps};
@@ -47,16 +46,4 @@ impl Drop for Mount {
             IDLE.with_borrow_mut(|idle| idle.push((root, handle)));
         }
     }
-}
-
-/// Resolves once Yew, which may pause for the browser, has no updates left to apply.
-#[wasm_bindgen]
-pub fn rendered() -> Promise {
-    struct Resolve(Function);
-    impl Runnable for Resolve {
-        fn run(self: Box<Self>) {
-            self.0.call0(&JsValue::NULL).unwrap_throw();
-        }
-    }
-    Promise::new(&mut |resolve, _| scheduler::push(Box::new(Resolve(resolve))))
 }
