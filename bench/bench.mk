@@ -1,0 +1,34 @@
+# The benchmarks. bench/run.js lists the parts and the variables that they read.
+
+PARTS ?=
+
+peers := $(TURNLIGHT_CACHE)/torch
+export PEER_PYTHON ?= $(peers)/bin/python
+ndarray_dist := target/bench/ndarray
+
+.PHONY: bench bench-setup bench-ndarray bench-svm
+
+$(peers)/bin/python:
+	micromamba create --yes --quiet --prefix $(peers) --override-channels -c conda-forge \
+		python=3.12 pytorch-cpu onnx scikit-learn
+
+bench-setup: $(PEER_PYTHON) ## Install the peers, and build the benchmarks' helper
+	@bash scripts/setup.sh rust node chromium
+	[[ bench/node_modules/.package-lock.json -nt bench/package-lock.json ]] || \
+		(cd bench && npm ci --ignore-scripts --no-audit --no-fund)
+	@# Naming the CLI too keeps Burn's features, and so its build, the same.
+	cargo build --release -p turnlight -p turnlight-bench $(features)
+
+bench: build bench-setup ## Measure PARTS, or everything, beside the peers
+	@node bench/run.js $(PARTS)
+
+bench-ndarray: setup ## Build the page on burn-ndarray, for `make bench` to show beside flex
+	@bash scripts/setup.sh wasm-opt
+	mkdir -p $(ndarray_dist)
+	trunk build --release --cargo-profile web --features ndarray --dist $(ndarray_dist)
+	wasm-opt -O2 --strip-debug --strip-producers $(wasm_features) \
+		$(ndarray_dist)/turnlight-wasm_bg.wasm -o $(ndarray_dist)/turnlight-wasm_bg.wasm
+
+bench-svm: $(PEER_PYTHON) ## Test TF-IDF with a linear SVM on 20 Newsgroups, from the folder DATA
+	$(if $(DATA),,$(error Set DATA to the folder that holds 20news-train.jsonl.gz and 20news-test.jsonl.gz))
+	@$(PEER_PYTHON) bench/svm.py "$(DATA)/20news-train.jsonl.gz" "$(DATA)/20news-test.jsonl.gz"
