@@ -57,11 +57,10 @@ impl Summary {
         let whole = trace.analysis(thresholds);
         let stop = whole.escalate_at.unwrap_or(trace.steps().len());
         let (steps, at_stop) = (&trace.steps()[..stop], trace.analysis_at(stop, thresholds));
-        let label = chat.escalate.or(chat.escalate_at.map(|_| true));
-        let false_alarm = whole.escalate && label == Some(false);
+        let false_alarm = whole.escalate && chat.escalate == Some(false);
         Self {
             turns: trace.steps().len(),
-            label,
+            label: chat.escalate,
             peak_risk: trace.peak_risk(),
             escalation: whole.escalate_at.map(|turn| Escalation { turn, reason: whole.reason }),
             alpha: (at_stop.attention.len() > 1).then_some(at_stop.alpha),

@@ -69,7 +69,10 @@ fn live_scoring_takes_any_prefix_and_leaves_unlabelled_chats_out() {
 fn a_miss_is_a_wrong_reason_and_has_no_timing() {
     let labelled = |risks: &[f32], turn, reason| {
         let (chat, trace) = risky(risks, None);
-        (Chat { escalate_at: Some(turn), reason: Some(reason), ..chat }, trace)
+        (
+            Chat { escalate: Some(true), escalate_at: Some(turn), reason: Some(reason), ..chat },
+            trace,
+        )
     };
     let Evaluation { timing, reasons, .. } = evaluate(&[
         labelled(&[0.9, 0.9, 0.9], 3, Reason::Anger),

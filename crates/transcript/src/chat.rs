@@ -105,13 +105,14 @@ impl Chat {
 
     /// Drops all that follows the handoff, which would give the label away, and labels that point there.
     pub fn cut_at_handoff(mut self) -> Self {
-        let kept = self.scored_texts().count().min(self.handoff_at.unwrap_or(usize::MAX));
+        let handoff = self.handoff();
+        let kept = self.scored_texts().count().min(handoff.unwrap_or(usize::MAX));
         let before_agent = self.before_agent();
         let customers =
             before_agent.iter().enumerate().filter(|(_, turn)| turn.role == Role::Customer);
         let end = customers.map(|(index, _)| index).nth(kept).unwrap_or(before_agent.len());
         self.turns.truncate(end);
-        self.handoff_at = self.handoff_at.map(|_| kept);
+        self.handoff_at = handoff.map(|_| kept);
         self.escalate_at = self.escalate_at.filter(|&turn| turn <= kept);
         if let Some(causes) = &mut self.causes {
             causes.retain(|&turn| turn <= kept);

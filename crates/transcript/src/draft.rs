@@ -2,7 +2,9 @@
 
 use std::collections::BTreeMap;
 
+use crate::handoff::{self, Marker, Sign};
 use crate::speakers::{Cast, Speaker};
+use crate::steps::Pace;
 use crate::text::unix_lines;
 use crate::time::chronological;
 use crate::{Chat, Format, MAX_BYTES, MAX_VALUES, Problem, ReadError, Role, Transcript, Turn};
@@ -30,10 +32,7 @@ pub(crate) enum Event {
     Note,
     Notice,
     Textless,
-    /// The bot gave the chat up.
-    Handoff,
-    /// A notice that marks the handoff if one follows and the bot answers nothing more.
-    Queued,
+    Marker(Marker),
     /// What follows is another chat.
     NewSession,
 }
@@ -44,6 +43,13 @@ impl Event {
             return Self::Textless;
         }
         Self::Message { speaker: speaker.into(), text: unix_lines(text.to_owned()) }
+    }
+
+    pub(crate) fn speaker(&self) -> Option<&Speaker> {
+        match self {
+            Self::Message { speaker, .. } | Self::Edit { speaker, .. } => Some(speaker),
+            _ => None,
+        }
     }
 
     pub(crate) fn into_edit(self) -> Self {
@@ -81,14 +87,15 @@ pub(crate) struct Draft {
 
 impl Draft {
     pub(crate) fn speakers(&self) -> impl Iterator<Item = &Speaker> {
-        self.entries.iter().filter_map(|entry| match &entry.event {
-            Event::Message { speaker, .. } | Event::Edit { speaker, .. } => Some(speaker),
-            _ => None,
-        })
+        self.entries.iter().filter_map(|entry| entry.event.speaker())
+    }
+
+    pub(crate) fn known_line(&self) -> Option<usize> {
+        Some(self.line).filter(|&line| line > 0)
     }
 
     /// One transcript for each session. Their ids are empty if the source has none.
-    pub(crate) fn finish(mut self, cast: &Cast) -> Vec<Transcript> {
+    pub(crate) async fn finish(mut self, cast: &Cast, pace: &Pace) -> Vec<Transcript> {
         chronological(&mut self.entries, |entry| entry.time, self.newest_first);
         let mut transcripts = Vec::new();
         let mut session = Session::default();
@@ -103,6 +110,7 @@ impl Draft {
                 _ => {}
             }
             session.add(entry, cast);
+            pace.tick().await;
         }
         transcripts.push(session.finish(&self));
         if let Some(id) = &self.id {
@@ -125,8 +133,7 @@ struct Session {
 enum Line {
     Turn(Turn, Option<String>),
     Removed,
-    Handoff,
-    Queued,
+    Marker(Marker),
 }
 
 impl Session {
@@ -161,11 +168,10 @@ impl Session {
             Event::Note => skipped.notes += 1,
             Event::Textless => skipped.textless += 1,
             Event::Notice | Event::NewSession => skipped.notices += 1,
-            Event::Handoff | Event::Queued => {
+            Event::Marker(marker) => {
                 skipped.notices += 1;
                 if !self.lines.is_empty() {
-                    let is_sure = matches!(event, Event::Handoff);
-                    self.lines.push(if is_sure { Line::Handoff } else { Line::Queued });
+                    self.lines.push(Line::Marker(marker));
                 }
             }
         }
@@ -175,7 +181,12 @@ impl Session {
         // A message that was unsent at first may have gone out since.
         let is_shown = |&index: &usize| matches!(self.lines[index], Line::Turn(..));
         self.transcript.removed_ids.retain(|id| !self.line_of_id.get(id).is_some_and(is_shown));
-        let handoff_at = handoff_at(&self.lines, draft.escalate == Some(true));
+        let signs = self.lines.iter().filter_map(|line| match line {
+            Line::Turn(turn, _) => Some(Sign::Turn(turn)),
+            Line::Marker(marker) => Some(Sign::Marker(*marker)),
+            Line::Removed => None,
+        });
+        let handoff_at = handoff::find(signs, draft.escalate == Some(true));
         let (turns, message_ids) = (self.lines.into_iter())
             .filter_map(
                 |line| if let Line::Turn(turn, id) = line { Some((turn, id)) } else { None },
@@ -189,24 +200,6 @@ impl Session {
             ..self.transcript
         }
     }
-}
-
-/// The last customer turn before the bot gave the chat up. Later ones are waiting in the queue.
-fn handoff_at(lines: &[Line], is_flagged: bool) -> Option<usize> {
-    let (mut turns, mut queued_at) = (0, None);
-    for line in lines {
-        match line {
-            Line::Turn(Turn { role: Role::Customer, .. }, _) => turns += 1,
-            _ if turns == 0 => {}
-            Line::Turn(Turn { role: Role::Bot, .. }, _) => {
-                queued_at = queued_at.filter(|&at| at == turns)
-            }
-            Line::Turn(..) | Line::Handoff => return queued_at.or(Some(turns)),
-            Line::Queued => queued_at = queued_at.or(Some(turns)),
-            Line::Removed => {}
-        }
-    }
-    queued_at.filter(|_| is_flagged)
 }
 
 /// Conversations being gathered from entries that may be interleaved, in order of appearance.

@@ -27,3 +27,10 @@ pub struct Columns {
     /// Whether the conversation escalated.
     pub label: Option<String>,
 }
+
+impl Columns {
+    /// Whether a file can be read without the column that this field names.
+    pub fn is_optional(field: &str) -> bool {
+        !matches!(field, "role" | "text")
+    }
+}

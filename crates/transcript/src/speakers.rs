@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::draft::{Draft, Event};
+use crate::steps::Pace;
 use crate::{Options, Role, column_key};
 
 pub(crate) enum Speaker {
@@ -84,15 +85,18 @@ impl Cast {
     ///
     /// `has_given_bot` says whether a bot named in the options speaks anywhere in the file.
     /// If none does the name is a slip, and the real bot must not pass for a human agent.
-    pub(crate) fn of(
+    pub(crate) async fn of(
         draft: &Draft,
         options: &Options,
         has_given_bot: bool,
+        pace: &Pace,
     ) -> Result<Self, Vec<String>> {
         let mut cast = Self::default();
         let (mut names, mut unknown, mut seen) = (Vec::new(), Vec::new(), BTreeSet::new());
         let (mut has_customer, mut has_bot, mut is_guided) = (false, has_given_bot, has_given_bot);
-        for speaker in draft.speakers() {
+        for entry in &draft.entries {
+            pace.tick().await;
+            let Some(speaker) = entry.event.speaker() else { continue };
             let role = match speaker {
                 Speaker::Known(role) => Some(*role),
                 Speaker::Named { id, .. } if !seen.insert(id) => continue,
@@ -142,11 +146,20 @@ impl Cast {
     }
 }
 
-/// Whether a bot named in the options speaks in this conversation.
-pub(crate) fn has_given_bot(draft: &Draft, options: &Options) -> bool {
-    let is_bot = |name| given_role(name, options) == Some(Role::Bot);
-    !options.bot.is_empty()
-        && draft.speakers().any(
-            |speaker| matches!(speaker, Speaker::Named { id, name } if is_bot(id) || is_bot(name)),
-        )
+/// Whether a bot named in the options speaks in any of these conversations.
+pub(crate) async fn has_given_bot(drafts: &[Draft], options: &Options, pace: &Pace) -> bool {
+    if options.bot.is_empty() {
+        return false;
+    }
+    for draft in drafts {
+        for entry in &draft.entries {
+            if let Some(Speaker::Named { id, name }) = entry.event.speaker()
+                && [id, name].iter().any(|name| given_role(name, options) == Some(Role::Bot))
+            {
+                return true;
+            }
+            pace.tick().await;
+        }
+    }
+    false
 }

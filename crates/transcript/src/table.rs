@@ -50,10 +50,11 @@ impl<'a> Table<'a> {
         let head = &text[..text.floor_char_boundary(HEADER_BYTES)];
         let mut found: Option<(u8, usize, Row)> = None;
         for delimiter in DELIMITERS {
-            let header =
-                Rows::new(head, delimiter).take(HEADER_ROWS).enumerate().find(|(_, row)| {
+            let header = Rows::new(head, delimiter).flatten().take(HEADER_ROWS).enumerate().find(
+                |(_, row)| {
                     is_header(&row.cells.iter().map(|cell| column_key(cell)).collect::<Vec<_>>())
-                });
+                },
+            );
             if let Some((index, row)) = header
                 && found.as_ref().is_none_or(|(_, _, best)| {
                     (row.line, best.cells.len()) < (best.line, row.cells.len())
@@ -64,7 +65,7 @@ impl<'a> Table<'a> {
         }
         let (delimiter, index, _) = found?;
         let mut rows = Rows::new(text, delimiter);
-        Some(Self { header: rows.nth(index)?, delimiter, rows })
+        Some(Self { header: rows.by_ref().flatten().nth(index)?, delimiter, rows })
     }
 
     /// The column of the first of `names` that the header has.
@@ -75,21 +76,27 @@ impl<'a> Table<'a> {
             .map(|name| column_key(name))
             .find_map(|name| keys.iter().position(|key| *key == name))
     }
+
+    /// Reads one row, which is `Some(None)` if it is passed over. Sheets can end in a million such.
+    pub(crate) fn step(&mut self) -> Option<Option<Row>> {
+        // Files joined end to end repeat the header, perhaps behind a byte-order mark.
+        let repeats_header = |row: &Row| {
+            let cells = row.cells.iter().map(|cell| cell.trim_start_matches('\u{feff}'));
+            cells.eq(&self.header.cells)
+        };
+        Some(self.rows.next()?.filter(|row| !repeats_header(row)))
+    }
 }
 
 impl Iterator for Table<'_> {
     type Item = Row;
 
     fn next(&mut self) -> Option<Row> {
-        // Files joined end to end repeat the header, perhaps behind a byte-order mark.
-        let repeats_header = |row: &Row| {
-            let cells = row.cells.iter().map(|cell| cell.trim_start_matches('\u{feff}'));
-            cells.eq(&self.header.cells)
-        };
-        self.rows.find(|row| !repeats_header(row))
+        std::iter::from_fn(|| self.step()).flatten().next()
     }
 }
 
+/// Every row, with `None` for an empty one.
 struct Rows<'a> {
     text: &'a [u8],
     records: StringRecordsIntoIter<&'a [u8]>,
@@ -105,12 +112,14 @@ impl<'a> Rows<'a> {
 }
 
 impl Iterator for Rows<'_> {
-    type Item = Row;
+    type Item = Option<Row>;
 
-    fn next(&mut self) -> Option<Row> {
+    fn next(&mut self) -> Option<Self::Item> {
         // Reading valid text from memory, with rows of any length, has no way to fail.
-        let mut records = self.records.by_ref().flatten();
-        let record = records.find(|record| record.iter().any(|cell| !cell.trim().is_empty()))?;
+        let record = self.records.next()?.ok()?;
+        if record.iter().all(|cell| cell.trim().is_empty()) {
+            return Some(None);
+        }
         let position = record.position()?;
         // A record's position is that of any blank lines before it.
         let rest = &self.text[position.byte() as usize..];
@@ -120,6 +129,6 @@ impl Iterator for Rows<'_> {
         let has_open_quote = record.as_slice().contains('\n')
             && written.iter().filter(|&&byte| byte == b'"').count() % 2 == 1;
         let cells = record.iter().take(MOST_COLUMNS).map(str::to_owned).collect();
-        Some(Row { line, cells, has_open_quote })
+        Some(Some(Row { line, cells, has_open_quote }))
     }
 }

@@ -5,6 +5,7 @@ use std::io::{self, BufRead, BufReader, Cursor, Read};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use flate2::bufread::MultiGzDecoder;
 
+use crate::steps::{Pace, complete};
 use crate::{MAX_BYTES, MAX_EXPANSION, Problem, ReadError};
 
 pub(crate) type Stream<'a> = Box<dyn BufRead + Send + 'a>;
@@ -26,19 +27,34 @@ pub fn utf8_stream<'a>(
 
 /// A whole file as text, by the rules of [`utf8_stream`], with every line ending as `\n`.
 pub fn decode(bytes: &[u8]) -> Result<String, ReadError> {
-    read_whole(utf8_stream(bytes)?)
+    complete(read_whole(utf8_stream(bytes)?, &Pace::default()))
 }
 
-pub(crate) fn read_whole(stream: Stream<'_>) -> Result<String, ReadError> {
-    let mut bytes = Vec::new();
-    stream.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes).map_err(Problem::from)?;
-    if bytes.len() > MAX_BYTES {
-        return Err(Problem::TooLarge.into());
+pub(crate) async fn read_whole(mut stream: Stream<'_>, pace: &Pace) -> Result<String, ReadError> {
+    let (mut text, mut pending, mut total) = (String::new(), Vec::new(), 0);
+    loop {
+        let more = stream.fill_buf().map_err(Problem::from)?;
+        let read = more.len();
+        total += read;
+        if total > MAX_BYTES {
+            return Err(Problem::TooLarge.into());
+        }
+        // The last character may be unfinished, or be the first half of a line ending.
+        let last = more.iter().rposition(|&byte| byte != b'\n' && !(0x80..0xc0).contains(&byte));
+        let whole = if read == 0 { pending.len() } else { last.map_or(0, |at| pending.len() + at) };
+        pending.extend_from_slice(more);
+        stream.consume(read);
+        let part = str::from_utf8(&pending[..whole]).map_err(|error| {
+            let valid = &pending[..error.valid_up_to()];
+            Problem::NotText.at(1 + count_lines(text.as_bytes()) + count_lines(valid))
+        })?;
+        text.push_str(&unix_lines(part.into()));
+        pending.drain(..whole);
+        if read == 0 {
+            return Ok(text);
+        }
+        pace.spend(read).await;
     }
-    String::from_utf8(bytes).map(unix_lines).map_err(|error| {
-        let valid = &error.as_bytes()[..error.utf8_error().valid_up_to()];
-        Problem::NotText.at(1 + count_lines(valid))
-    })
 }
 
 pub(crate) fn count_lines(bytes: &[u8]) -> usize {

@@ -1,5 +1,7 @@
 //! Times, only as far as is needed to put messages in order.
 
+use crate::steps::Pace;
+
 const DAY: f64 = 86_400.0;
 const MONTHS: [&str; 12] =
     ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"];
@@ -36,19 +38,13 @@ fn order(times: &[f64]) -> Vec<usize> {
 /// The seconds of each of one chat's times, or the index of one that is no time.
 ///
 /// 01/02/2025 has two readings. A chat is short, so the one that keeps it shortest is right.
-pub(crate) fn of_chat(texts: &[&str]) -> Result<Vec<Option<f64>>, usize> {
-    let read = |day_first: bool| -> Result<Vec<_>, usize> {
-        let one = |(index, text): (usize, &&str)| match *text {
-            "" => Ok(None),
-            text => seconds(text, day_first).map(Some).ok_or(index),
-        };
-        texts.iter().enumerate().map(one).collect()
-    };
+pub(crate) async fn of_chat(texts: &[String], pace: &Pace) -> Result<Vec<Option<f64>>, usize> {
+    let readings = (read_all(texts, true, pace).await, read_all(texts, false, pace).await);
     let span = |times: &[Option<f64>]| {
         let times = times.iter().flatten().copied();
         times.clone().fold(f64::MIN, f64::max) - times.fold(f64::MAX, f64::min)
     };
-    let mut times = match (read(true), read(false)) {
+    let mut times = match readings {
         (Ok(a), Ok(b)) => {
             if span(&a) <= span(&b) {
                 a
@@ -62,6 +58,20 @@ pub(crate) fn of_chat(texts: &[&str]) -> Result<Vec<Option<f64>>, usize> {
     let are_clocks = texts.iter().all(|text| text.is_empty() || text.contains(':'));
     if are_clocks && span(&times) > DAY / 2.0 && times.iter().flatten().all(|&time| time < DAY) {
         times.iter_mut().flatten().filter(|time| **time < DAY / 2.0).for_each(|time| *time += DAY);
+    }
+    Ok(times)
+}
+
+async fn read_all(
+    texts: &[String],
+    day_first: bool,
+    pace: &Pace,
+) -> Result<Vec<Option<f64>>, usize> {
+    let mut times = Vec::with_capacity(texts.len());
+    for text in texts {
+        let time = (!text.is_empty()).then(|| seconds(text, day_first).ok_or(times.len()));
+        times.push(time.transpose()?);
+        pace.tick().await;
     }
     Ok(times)
 }

@@ -4,6 +4,7 @@ use serde_json::Value;
 
 use super::{Shape, Sink};
 use crate::draft::{Entry, Event};
+use crate::handoff::Marker;
 use crate::json::Field;
 use crate::speakers::Speaker;
 use crate::{Format, Problem, Role};
@@ -12,7 +13,7 @@ pub(super) fn recognise(value: &Value) -> Option<Shape> {
     let is_item = |item: &Value| item.has("AbsoluteTime") || item.has("ParticipantRole");
     let items = &value["Transcript"];
     if items.items().iter().any(is_item) || (items.is_array() && value.has("InitialContactId")) {
-        return Some(Shape::Conversation(read));
+        return Some(Shape::Conversation(|value, sink| Box::pin(read(value, sink))));
     }
     is_item(value).then_some(Shape::Message(|item, sink| read_item(item, contact(item), sink)))
 }
@@ -22,12 +23,13 @@ fn contact(value: &Value) -> Option<String> {
     value["InitialContactId"].name().or_else(|| value["ContactId"].name())
 }
 
-fn read(page: &Value, sink: &mut Sink<'_>) -> Result<(), Problem> {
+async fn read(page: &Value, mut sink: Sink<'_>) -> Result<(), Problem> {
     let id = contact(page).or_else(|| contact(&page["CustomerMetadata"]));
-    for item in page["Transcript"].items() {
+    sink.each(page["Transcript"].items(), &|item, sink| {
         let own = item["InitialContactId"].name();
-        read_item(item, own.or_else(|| id.clone()).or_else(|| contact(item)), sink)?;
-    }
+        read_item(item, own.or_else(|| id.clone()).or_else(|| contact(item)), sink)
+    })
+    .await?;
     for draft in &mut sink.drafts.list {
         draft.incomplete = page["NextToken"].name().is_some();
         // Stored transcripts list their participants, and run oldest first.
@@ -46,7 +48,7 @@ fn read_item(item: &Value, contact: Option<String>, sink: &mut Sink<'_>) -> Resu
     let (content, kind) = (item["Content"].text(), item["ContentType"].text());
     let event = match (item["Type"].text(), &speaker) {
         ("MESSAGE", Speaker::Known(Role::Bot)) if item["DisplayName"] == "SYSTEM_MESSAGE" => {
-            Event::Queued
+            Event::Marker(Marker::Queued)
         }
         ("MESSAGE", _) if kind.ends_with("interactive.response") => {
             let response: Value = serde_json::from_str(content).unwrap_or_default();
@@ -56,7 +58,9 @@ fn read_item(item: &Value, contact: Option<String>, sink: &mut Sink<'_>) -> Resu
             Event::message(speaker, content)
         }
         ("MESSAGE" | "ATTACHMENT", _) => Event::Textless,
-        (_, Speaker::Known(Role::Agent)) if kind.ends_with("participant.joined") => Event::Queued,
+        (_, Speaker::Known(Role::Agent)) if kind.ends_with("participant.joined") => {
+            Event::Marker(Marker::Joined)
+        }
         _ => Event::Notice,
     };
     let entry = Entry { id: item["Id"].name(), time: item["AbsoluteTime"].time(), event };

@@ -4,18 +4,21 @@ use serde_json::Value;
 
 use super::{Shape, Sink};
 use crate::draft::{Entry, Event};
+use crate::handoff::Marker;
 use crate::json::Field;
 use crate::speakers::Speaker;
 use crate::{Format, Problem, Role};
 
 pub(super) fn recognise(value: &Value) -> Option<Shape> {
     if activities(value).iter().any(is_activity) {
-        return Some(Shape::Conversation(|value, sink| {
-            activities(value).iter().try_for_each(|activity| read_activity(activity, None, sink))
-        }));
+        return Some(Shape::Conversation(|value, sink| Box::pin(read(value, sink))));
     }
-    let read = |activity: &Value, sink: &mut Sink<'_>| read_activity(activity, None, sink);
-    is_activity(value).then_some(Shape::Message(read))
+    is_activity(value)
+        .then_some(Shape::Message(|activity, sink| read_activity(activity, None, sink)))
+}
+
+async fn read(wrapper: &Value, mut sink: Sink<'_>) -> Result<(), Problem> {
+    sink.each(activities(wrapper), &|activity, sink| read_activity(activity, None, sink)).await
 }
 
 fn activities(wrapper: &Value) -> &[Value] {
@@ -58,7 +61,7 @@ fn read_activity(
         "messageDelete" => Event::Removal,
         "event" if activity["name"] == "handoff.initiate" => {
             read_attached_history(activity, conversation, sink)?;
-            Event::Handoff
+            Event::Marker(Marker::Handoff)
         }
         _ => Event::Notice,
     };

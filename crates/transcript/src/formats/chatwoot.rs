@@ -4,6 +4,7 @@ use serde_json::Value;
 
 use super::{Shape, Sink};
 use crate::draft::{Entry, Event};
+use crate::handoff::Marker;
 use crate::json::Field;
 use crate::{Format, Problem, Role, column_key};
 
@@ -17,7 +18,8 @@ pub(super) fn recognise(value: &Value) -> Option<Shape> {
         return Some(Shape::Message(|message, sink| read_message(message, None, sink)));
     }
     let has_messages = messages(conversation(value)).iter().any(|item| item.has("message_type"));
-    (has_messages || value["event"] == "appContext").then_some(Shape::Conversation(read))
+    (has_messages || value["event"] == "appContext")
+        .then_some(Shape::Conversation(|value, sink| Box::pin(read(value, sink))))
 }
 
 fn conversation(value: &Value) -> &Value {
@@ -28,13 +30,13 @@ fn messages(conversation: &Value) -> &[Value] {
     conversation.get("messages").unwrap_or(&conversation["payload"]).items()
 }
 
-fn read(value: &Value, sink: &mut Sink<'_>) -> Result<(), Problem> {
+async fn read(value: &Value, mut sink: Sink<'_>) -> Result<(), Problem> {
     let conversation = conversation(value);
     let (id, messages) = (conversation["id"].name(), messages(conversation));
     if messages.is_empty() {
         sink.drafts.of(Format::Chatwoot, id.as_deref());
     }
-    messages.iter().try_for_each(|message| read_message(message, id.clone(), sink))?;
+    sink.each(messages, &|message, sink| read_message(message, id.clone(), sink)).await?;
     let first = messages.iter().filter_map(|message| message["created_at"].time()).reduce(f64::min);
     let starts_late = (first.zip(conversation["created_at"].time()))
         .is_some_and(|(first, created)| first > created + FIRST_MESSAGE_SECONDS);
@@ -62,7 +64,7 @@ fn read_message(
             "progress" | "failed" => Event::Removal,
             _ => Event::message(outgoing_role(message), text),
         },
-        Some("2" | "activity") => Event::Queued,
+        Some("2" | "activity") => Event::Marker(Marker::Queued),
         _ => Event::Notice,
     };
     if message["event"] == "message_updated" {

@@ -6,6 +6,7 @@ use super::Sink;
 use crate::draft::{Draft, Entry, Event};
 use crate::error::excerpt;
 use crate::speakers::{is_note, said_by};
+use crate::steps::Pace;
 use crate::{Format, MAX_VALUES, Options, Problem, ReadError, Row, Table, column_key, time};
 
 // Where a file has several of a list, the earliest wins.
@@ -160,42 +161,75 @@ fn flag(cell: &str) -> Option<bool> {
 }
 
 /// Returns the faults of rows that belong to no conversation.
-pub(super) fn read(mut table: Table<'_>, sink: &mut Sink<'_>) -> Result<Vec<ReadError>, ReadError> {
-    let mut layout = Layout::of(&table, sink.options)?;
-    let (mut rows, mut cells) = (Vec::new(), 0);
-    for row in table.by_ref().filter(|row| !layout.is_remark(row)) {
-        cells += row.cells.len();
-        if rows.len() == MAX_VALUES || cells > 5 * MAX_VALUES {
-            return Err(Problem::TooLarge.into());
-        }
-        rows.push(row);
+pub(super) async fn read(
+    mut table: Table<'_>,
+    sink: &mut Sink<'_>,
+) -> Result<Vec<ReadError>, ReadError> {
+    let (options, pace) = (sink.options, sink.pace);
+    let mut layout = Layout::of(&table, options)?;
+    let mut rows = Vec::new();
+    if let Err(error) = gather(&mut table, &mut layout, &mut rows, sink).await {
+        pace.discard(rows).await;
+        return Err(error);
     }
-    if rows.iter().all(|row| row.cell(layout.text).is_empty()) {
-        return Err(Problem::Invalid("there are no messages under this header".into())
-            .at(table.header.line));
-    }
-    layout.label = layout.label.filter(|&label| {
-        layout.label_is_sure || rows.iter().any(|row| flag(row.cell(label)).is_some())
-    });
-    if layout.chat.is_none() && sink.options.columns.chat.is_none() {
-        match (0..layout.width).find(|&column| divides_chats(column, &rows, &layout, &table.header))
-        {
-            Some(column) if table.column(&["id"]) == Some(column) => layout.chat = Some(column),
-            Some(_) => return Err(unknown("chat", &table.header)),
-            None => {}
-        }
-    }
-    let (chats, strays) = by_chat(&rows, layout.chat);
+    let (chats, strays) = by_chat(rows, layout.chat, pace).await;
     for (id, rows) in chats {
         sink.drafts.line = rows[0].line;
-        let draft = sink.drafts.of(Format::Csv, Some(id).filter(|id| !id.is_empty()));
-        draft.fault = fill(draft, &rows, &layout, sink.options).err();
+        let draft = sink.drafts.of(Format::Csv, Some(&*id).filter(|id| !id.is_empty()));
+        draft.fault = fill(draft, &rows, &layout, options, pace).await.err();
+        pace.discard(rows).await;
     }
     Ok(strays)
 }
 
+/// Reads the rows, and settles what only they can show about the layout.
+async fn gather(
+    table: &mut Table<'_>,
+    layout: &mut Layout,
+    rows: &mut Vec<Row>,
+    sink: &Sink<'_>,
+) -> Result<(), ReadError> {
+    let (mut cells, mut has_text, mut has_labels) = (0, false, layout.label_is_sure);
+    while let Some(row) = table.step() {
+        let bytes = row.iter().flat_map(|row| &row.cells).map(String::len).sum();
+        sink.pace.spend(bytes).await;
+        let Some(row) = row.filter(|row| !layout.is_remark(row)) else { continue };
+        cells += row.cells.len();
+        if rows.len() == MAX_VALUES || cells > 5 * MAX_VALUES {
+            return Err(Problem::TooLarge.into());
+        }
+        has_text |= !row.cell(layout.text).is_empty();
+        has_labels = has_labels || flag(cell(&row, layout.label)).is_some();
+        rows.push(row);
+    }
+    if !has_text {
+        let fault = format!(
+            "there are no messages: the text column \"{}\" is empty",
+            excerpt(table.header.cell(layout.text))
+        );
+        return Err(Problem::Invalid(fault).at(table.header.line));
+    }
+    layout.label = layout.label.filter(|_| has_labels);
+    if layout.chat.is_some() || sink.options.columns.chat.is_some() {
+        return Ok(());
+    }
+    for column in 0..layout.width {
+        if divides_chats(column, rows, layout, &table.header, sink.pace).await {
+            layout.chat = table.column(&["id"]).filter(|&id| id == column);
+            return layout.chat.map(drop).ok_or_else(|| unknown("chat", &table.header));
+        }
+    }
+    Ok(())
+}
+
 /// Whether a column with an unusual header looks as if it tells conversations apart.
-fn divides_chats(column: usize, rows: &[Row], layout: &Layout, header: &Row) -> bool {
+async fn divides_chats(
+    column: usize,
+    rows: &[Row],
+    layout: &Layout,
+    header: &Row,
+    pace: &Pace,
+) -> bool {
     let used = [
         Some(layout.role),
         Some(layout.text),
@@ -207,53 +241,70 @@ fn divides_chats(column: usize, rows: &[Row], layout: &Layout, header: &Row) -> 
         layout.public,
         layout.kind,
     ];
-    if used.contains(&Some(column)) || rows.iter().any(|row| row.cell(column).is_empty()) {
+    if used.contains(&Some(column)) {
         return false;
     }
     let mut first_roles = BTreeMap::new();
-    let mut has_dialogue = false;
+    let (mut has_dialogue, mut runs, mut previous) = (false, 0, "");
     for row in rows {
-        let role = row.cell(layout.role);
-        has_dialogue |= *first_roles.entry(row.cell(column)).or_insert(role) != role;
+        let (value, role) = (row.cell(column), row.cell(layout.role));
+        if value.is_empty() {
+            return false;
+        }
+        has_dialogue |= *first_roles.entry(value).or_insert(role) != role;
+        runs += usize::from(value != previous);
+        previous = value;
+        pace.tick().await;
     }
-    let runs = rows.chunk_by(|a, b| a.cell(column) == b.cell(column)).count();
     let is_id = column_key(header.cell(column)).ends_with("id");
     first_roles.len() > 1 && has_dialogue && (runs == first_roles.len() || is_id)
 }
 
-type Chats<'a> = Vec<(&'a str, Vec<&'a Row>)>;
-
-fn by_chat(rows: &[Row], column: Option<usize>) -> (Chats<'_>, Vec<ReadError>) {
-    // Merged cells name each conversation once, on its first row. Elsewhere a blank is a fault.
+/// Merged cells name each conversation once, on its first row. Elsewhere a blank is a fault.
+async fn is_merged(rows: &[Row], column: Option<usize>, pace: &Pace) -> bool {
     let mut seen = BTreeSet::new();
-    let mut ids = rows.iter().map(|row| cell(row, column)).filter(|id| !id.is_empty());
-    let is_merged = ids.all(|id| seen.insert(id));
-    let (mut chats, mut strays, mut places) = (Chats::new(), Vec::new(), BTreeMap::new());
-    let mut current = "";
     for row in rows {
-        match cell(row, column) {
+        let id = cell(row, column);
+        if !id.is_empty() && !seen.insert(id) {
+            return false;
+        }
+        pace.tick().await;
+    }
+    true
+}
+
+type Chats = Vec<(String, Vec<Row>)>;
+
+async fn by_chat(rows: Vec<Row>, column: Option<usize>, pace: &Pace) -> (Chats, Vec<ReadError>) {
+    let is_merged = is_merged(&rows, column, pace).await;
+    let (mut chats, mut strays, mut places) = (Chats::new(), Vec::new(), BTreeMap::new());
+    let mut current = String::new();
+    for row in rows {
+        pace.tick().await;
+        match cell(&row, column) {
             "" if is_merged => {}
             "" => {
                 let fault = "this row does not say which conversation it belongs to";
                 strays.push(Problem::Invalid(fault.into()).at(row.line));
                 continue;
             }
-            id => current = id,
+            id => id.clone_into(&mut current),
         }
-        let place = *places.entry(current).or_insert(chats.len());
+        let place = *places.entry(current.clone()).or_insert(chats.len());
         if place == chats.len() {
-            chats.push((current, Vec::new()));
+            chats.push((current.clone(), Vec::new()));
         }
         chats[place].1.push(row);
     }
     (chats, strays)
 }
 
-fn fill(
+async fn fill(
     draft: &mut Draft,
-    rows: &[&Row],
+    rows: &[Row],
     layout: &Layout,
     options: &Options,
+    pace: &Pace,
 ) -> Result<(), ReadError> {
     if let Some(id) = draft.id.as_deref().filter(|id| is_rounded(id)) {
         let fault = format!(
@@ -261,14 +312,15 @@ fn fill(
         );
         return Err(Problem::Invalid(fault).at(draft.line));
     }
-    let stamp = |row: &&Row| format!("{} {}", cell(row, layout.date), cell(row, layout.time));
-    let stamps: Vec<String> = rows.iter().map(stamp).collect();
-    let stamps: Vec<&str> = stamps.iter().map(|stamp| stamp.trim()).collect();
-    let events =
-        rows.iter().map(|row| layout.event(row, options).map_err(|fault| fault.at(row.line)));
-    let events: Vec<_> = events.collect::<Result<_, _>>()?;
-    let times = time::of_chat(&stamps).map_err(|index| {
-        let fault = format!("cannot read the time \"{}\"; write it as 2025-03-14 09:14:00, or leave the column out to keep the rows' order", excerpt(stamps[index]));
+    let (mut stamps, mut events) = (Vec::new(), Vec::new());
+    for row in rows {
+        let stamp = format!("{} {}", cell(row, layout.date), cell(row, layout.time));
+        stamps.push(stamp.trim().to_owned());
+        events.push(layout.event(row, options).map_err(|fault| fault.at(row.line))?);
+        pace.spend(row.cell(layout.text).len()).await;
+    }
+    let times = time::of_chat(&stamps, pace).await.map_err(|index| {
+        let fault = format!("cannot read the time \"{}\"; write it as 2025-03-14 09:14:00, or leave the column out to keep the rows' order", excerpt(&stamps[index]));
         Problem::Invalid(fault).at(rows[index].line)
     })?;
     for ((row, time), event) in rows.iter().zip(times).zip(events) {
@@ -283,7 +335,9 @@ fn fill(
         draft.escalate = draft.escalate.max(flag(label));
         let id = Some(cell(row, layout.id)).filter(|id| !id.is_empty() && !is_rounded(id));
         draft.entries.push(Entry { id: id.map(str::to_owned), time, event });
+        pace.tick().await;
     }
+    pace.discard(stamps).await;
     Ok(())
 }
 

@@ -4,6 +4,7 @@ use serde_json::Value;
 
 use super::{Shape, Sink};
 use crate::draft::{Entry, Event};
+use crate::handoff::Marker;
 use crate::json::Field;
 use crate::time::chronological;
 use crate::{Format, Problem, Role};
@@ -13,10 +14,10 @@ pub(super) fn recognise(value: &Value) -> Option<Shape> {
     let is_named = name.starts_with("projects/") && name.contains("/conversations/");
     let is_interaction = |item: &Value| item["request"].is_object() || item["response"].is_object();
     (is_named || value["interactions"].items().iter().any(is_interaction))
-        .then_some(Shape::Conversation(read))
+        .then_some(Shape::Conversation(|value, sink| Box::pin(read(value, sink))))
 }
 
-fn read(conversation: &Value, sink: &mut Sink<'_>) -> Result<(), Problem> {
+async fn read(conversation: &Value, sink: Sink<'_>) -> Result<(), Problem> {
     let mut interactions: Vec<_> = conversation["interactions"].items().iter().collect();
     if interactions.is_empty() {
         return Err(Problem::Invalid(
@@ -35,7 +36,7 @@ fn read(conversation: &Value, sink: &mut Sink<'_>) -> Result<(), Problem> {
     for interaction in interactions {
         let response_id = field(&interaction["response"], "responseId").name();
         for (place, event) in events(interaction).into_iter().enumerate() {
-            let is_handoff = matches!(event, Event::Handoff);
+            let is_handoff = matches!(event, Event::Marker(Marker::Handoff));
             let entry = Entry {
                 id: response_id.as_ref().map(|id| format!("{id}/{place}")),
                 time: None,
@@ -46,6 +47,7 @@ fn read(conversation: &Value, sink: &mut Sink<'_>) -> Result<(), Problem> {
                 draft.escalate = Some(true);
             }
         }
+        sink.pace.tick().await;
     }
     Ok(())
 }
@@ -59,7 +61,9 @@ fn events(interaction: &Value) -> Vec<Event> {
     }];
     for message in field(result, "responseMessages").items() {
         match message["text"]["text"].items() {
-            [] if field(message, "liveAgentHandoff").is_object() => events.push(Event::Handoff),
+            [] if field(message, "liveAgentHandoff").is_object() => {
+                events.push(Event::Marker(Marker::Handoff))
+            }
             [] => events.push(Event::Textless),
             texts => events.extend(texts.iter().map(|text| Event::message(Role::Bot, text.text()))),
         }

@@ -4,6 +4,7 @@ use serde_json::Value;
 
 use super::{Shape, Sink};
 use crate::draft::{Entry, Event};
+use crate::handoff::Marker;
 use crate::json::Field;
 use crate::speakers::Speaker;
 use crate::{Format, Problem, Role, html};
@@ -14,14 +15,15 @@ const MOST_PARTS: usize = 500;
 pub(super) fn recognise(value: &Value) -> Option<Shape> {
     let conversation = conversation(value);
     let is_listed = conversation["type"] == "conversation" && conversation.has("source");
-    (conversation.has("conversation_parts") || is_listed).then_some(Shape::Conversation(read))
+    (conversation.has("conversation_parts") || is_listed)
+        .then_some(Shape::Conversation(|value, sink| Box::pin(read(value, sink))))
 }
 
 fn conversation(value: &Value) -> &Value {
     value["data"].get("item").unwrap_or(value)
 }
 
-fn read(value: &Value, sink: &mut Sink<'_>) -> Result<(), Problem> {
+async fn read(value: &Value, sink: Sink<'_>) -> Result<(), Problem> {
     let conversation = conversation(value);
     let id = conversation["id"].name();
     let list = &conversation["conversation_parts"];
@@ -45,6 +47,7 @@ fn read(value: &Value, sink: &mut Sink<'_>) -> Result<(), Problem> {
         sink.drafts.push(Format::Intercom, id.as_deref(), entry)?;
     }
     for part in parts {
+        sink.pace.spend(part["body"].text().len()).await;
         let time = part["created_at"].time();
         let is_assignment = part["assigned_to"].is_object() && part["assigned_to"]["type"] != "bot";
         let event = event(part);
@@ -54,7 +57,7 @@ fn read(value: &Value, sink: &mut Sink<'_>) -> Result<(), Problem> {
             sink.drafts.push(Format::Intercom, id.as_deref(), entry)?;
         }
         if is_assignment {
-            let entry = Entry { id: None, time, event: Event::Queued };
+            let entry = Entry { id: None, time, event: Event::Marker(Marker::Queued) };
             sink.drafts.push(Format::Intercom, id.as_deref(), entry)?;
         }
     }

@@ -12,29 +12,45 @@ mod pasted;
 mod rasa;
 mod zendesk;
 
+use std::pin::Pin;
+
 use serde_json::Value;
 
 use crate::draft::Drafts;
 use crate::error::quoted;
 use crate::json::Field;
+use crate::steps::Pace;
 use crate::{Options, Problem, ReadError};
 
 /// What a reader of a vendor's JSON works with.
 pub(crate) struct Sink<'a> {
     pub(crate) drafts: &'a mut Drafts,
     pub(crate) options: &'a Options,
+    pub(crate) pace: &'a Pace,
 }
 
-type ReadFn = fn(&Value, &mut Sink<'_>) -> Result<(), Problem>;
+impl Sink<'_> {
+    /// Reads a conversation's items, of which there may be too many for one step.
+    async fn each(&mut self, items: &[Value], read: &ReadItem<'_>) -> Result<(), Problem> {
+        for item in items {
+            read(item, self)?;
+            self.pace.tick().await;
+        }
+        Ok(())
+    }
+}
+
+type ReadItem<'a> = dyn Fn(&Value, &mut Sink<'_>) -> Result<(), Problem> + Sync + 'a;
+type InSteps<'a> = Pin<Box<dyn Future<Output = Result<(), Problem>> + Send + 'a>>;
 
 /// What a JSON object turned out to be.
 pub(crate) enum Shape {
     Chat,
     Document,
     /// A vendor's conversation, complete in itself.
-    Conversation(ReadFn),
+    Conversation(for<'a> fn(&'a Value, Sink<'a>) -> InSteps<'a>),
     /// A vendor's single message, to be gathered with its neighbours.
-    Message(ReadFn),
+    Message(fn(&Value, &mut Sink<'_>) -> Result<(), Problem>),
     /// A list of any of these, under this key.
     List(&'static str),
 }
@@ -79,7 +95,10 @@ pub(crate) fn recognise(value: &Value) -> Result<Shape, Problem> {
 }
 
 /// Reads a file that is not JSON. Returns the faults of rows that belong to no conversation.
-pub(crate) fn read_text(text: &str, sink: &mut Sink<'_>) -> Result<Vec<ReadError>, ReadError> {
+pub(crate) async fn read_text(
+    text: &str,
+    sink: &mut Sink<'_>,
+) -> Result<Vec<ReadError>, ReadError> {
     let unknown = |what: &str| Err(Problem::UnknownFormat(what.into()).into());
     match text.trim_start().as_bytes() {
         [] => return Err(Problem::Empty.into()),
@@ -87,14 +106,15 @@ pub(crate) fn read_text(text: &str, sink: &mut Sink<'_>) -> Result<Vec<ReadError
         start if start[..start.len().min(64)].contains(&0) => return Err(Problem::NotText.into()),
         _ => {}
     }
-    if let Some(table) = csv::find(text, sink.options) {
-        return csv::read(table, sink);
+    let table = csv::find(text, sink.options);
+    if let Some(table) = table {
+        return csv::read(table, sink).await;
     }
-    if pasted::read(text, sink)? {
+    if pasted::read(text, sink).await? {
         return Ok(Vec::new());
     }
     match csv::find_any(text) {
-        Some(table) => csv::read(table, sink),
+        Some(table) => csv::read(table, sink).await,
         None => unknown("text with no header row and no speakers"),
     }
 }

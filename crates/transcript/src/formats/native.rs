@@ -5,25 +5,26 @@ use serde_json::Value;
 
 use crate::error::excerpt;
 use crate::json::Field;
+use crate::steps::Pace;
 use crate::{Chat, Document, Problem, Reason, Record, Role, Transcript, Turn};
 
-pub(crate) fn chat(mut line: Value) -> Result<Record, Problem> {
+pub(crate) async fn chat(line: &mut Value, pace: &Pace) -> Result<Record, Problem> {
     let Value::Array(turns) = line["turns"].take() else {
         return Err(Problem::Invalid("\"turns\" must be a list".into()));
     };
     let mut chat = Chat {
-        id: optional(&line, "id", "text", label)?.unwrap_or_default(),
+        id: optional(line, "id", "text", label)?.unwrap_or_default(),
         turns: Vec::with_capacity(turns.len()),
-        escalate: optional(&line, "escalate", "true or false", flag)?,
-        escalate_at: optional(&line, "escalate_at", "a turn number", turn_number)?,
-        handoff_at: optional(&line, "handoff_at", "a turn number", turn_number)?,
-        causes: optional(&line, "causes", "a list of turn numbers", |causes| {
+        escalate: optional(line, "escalate", "true or false", flag)?,
+        escalate_at: optional(line, "escalate_at", "a turn number", turn_number)?,
+        handoff_at: optional(line, "handoff_at", "a turn number", turn_number)?,
+        causes: optional(line, "causes", "a list of turn numbers", |causes| {
             causes.as_array()?.iter().map(turn_number).collect()
         })?,
-        reason: optional(&line, "reason", "human, repeat, wrong, anger or quit", |reason| {
+        reason: optional(line, "reason", "human, repeat, wrong, anger or quit", |reason| {
             Reason::deserialize(reason).ok()
         })?,
-        group: optional(&line, "group", "text", label)?.filter(|group| !group.is_empty()),
+        group: optional(line, "group", "text", label)?.filter(|group| !group.is_empty()),
     };
     let mut message_ids = Vec::with_capacity(turns.len());
     for (number, message) in (1..).zip(turns) {
@@ -31,15 +32,18 @@ pub(crate) fn chat(mut line: Value) -> Result<Record, Problem> {
         let turn = turn(message);
         chat.turns
             .push(turn.map_err(|fault| Problem::Invalid(format!("message {number}: {fault}")))?);
+        pace.tick().await;
     }
+    chat.escalate = chat.escalate.or(chat.escalate_at.map(|_| true));
+    chat.handoff_at = chat.handoff();
     Ok(Record::Chat(Transcript { chat, message_ids, ..Transcript::default() }))
 }
 
-pub(crate) fn document(mut line: Value) -> Result<Record, Problem> {
+pub(crate) fn document(line: &mut Value) -> Result<Record, Problem> {
     Ok(Record::Document(Document {
-        id: optional(&line, "id", "text", label)?.unwrap_or_default(),
-        label: optional(&line, "label", "text", label)?.filter(|label| !label.is_empty()),
-        text: text(&mut line)?,
+        id: optional(line, "id", "text", label)?.unwrap_or_default(),
+        label: optional(line, "label", "text", label)?.filter(|label| !label.is_empty()),
+        text: text(line)?,
     }))
 }
 

@@ -11,7 +11,7 @@ use crate::{Format, Problem, column_key};
 
 pub(super) fn recognise(value: &Value) -> Option<Shape> {
     if value["messages"].items().iter().any(is_message) {
-        return Some(Shape::Conversation(read));
+        return Some(Shape::Conversation(|value, sink| Box::pin(read(value, sink))));
     }
     let is_document = value.has("label") && value.has("text");
     (is_message(value) && !is_document)
@@ -28,11 +28,12 @@ fn chat_id(value: &Value) -> Option<String> {
     fields.find_map(|(key, id)| id.name().filter(|_| CHAT_HEADERS.contains(&&*column_key(key))))
 }
 
-fn read(conversation: &Value, sink: &mut Sink<'_>) -> Result<(), Problem> {
+async fn read(conversation: &Value, mut sink: Sink<'_>) -> Result<(), Problem> {
     let id = conversation["id"].name().or_else(|| chat_id(conversation));
-    for message in conversation["messages"].items() {
-        read_message(message, chat_id(message).or_else(|| id.clone()), sink)?;
-    }
+    sink.each(conversation["messages"].items(), &|message, sink| {
+        read_message(message, chat_id(message).or_else(|| id.clone()), sink)
+    })
+    .await?;
     let escalate = conversation["escalate"].as_bool();
     sink.drafts.list.iter_mut().for_each(|draft| draft.escalate = escalate);
     Ok(())

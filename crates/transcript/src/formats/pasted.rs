@@ -4,7 +4,9 @@ use std::collections::BTreeMap;
 
 use super::Sink;
 use crate::draft::Event;
+use crate::handoff::Marker;
 use crate::speakers::{given_role, is_note, said_by, usual_role};
+use crate::steps::Pace;
 use crate::{Format, MAX_VALUES, Options, Problem};
 
 const LONGEST_NAME: usize = 60;
@@ -31,15 +33,15 @@ struct Line<'a> {
 }
 
 /// Returns whether the text is a pasted chat. If not, nothing has been added.
-pub(super) fn read(text: &str, sink: &mut Sink<'_>) -> Result<bool, Problem> {
-    if text.lines().count() > MAX_VALUES {
-        return Err(Problem::TooLarge);
-    }
+pub(super) async fn read(text: &str, sink: &mut Sink<'_>) -> Result<bool, Problem> {
     let options = sink.options;
-    let Some(layout) = Layout::of(text, options) else { return Ok(false) };
+    let Some(layout) = Layout::of(text, options, sink.pace).await? else { return Ok(false) };
     let mut open: Option<(&str, String)> = None;
     // `None` stands for the end, which closes the last message as a new line would.
-    for raw in text.lines().map(Some).chain([None]) {
+    let mut lines = text.lines();
+    loop {
+        let raw = lines.next();
+        sink.pace.spend(raw.map_or(0, str::len)).await;
         let line = raw.map(parse);
         let notice = line.as_ref().and_then(|line| layout.notice(line));
         let said =
@@ -56,8 +58,10 @@ pub(super) fn read(text: &str, sink: &mut Sink<'_>) -> Result<bool, Problem> {
         if open.is_none() && raw.is_some_and(|raw| !raw.trim().is_empty()) {
             sink.drafts.push(Format::PlainText, None, notice.unwrap_or(Event::Notice))?;
         }
+        if raw.is_none() {
+            return Ok(true);
+        }
     }
-    Ok(true)
 }
 
 /// What the whole text shows about how its messages start.
@@ -68,11 +72,16 @@ struct Layout<'a> {
 }
 
 impl<'a> Layout<'a> {
-    fn of(text: &'a str, options: &Options) -> Option<Self> {
+    async fn of(text: &'a str, options: &Options, pace: &Pace) -> Result<Option<Self>, Problem> {
         let mut layout = Self { stamp: Stamp::None, untimed: BTreeMap::new() };
         let (mut first_stamp, mut timed) = (None, 0);
-        for line in text.lines().map(parse).filter(|line| !is_header(line.rest)) {
-            match line.said {
+        for (index, raw) in text.lines().enumerate() {
+            if index == MAX_VALUES {
+                return Err(Problem::TooLarge);
+            }
+            pace.spend(raw.len()).await;
+            let line = parse(raw);
+            match line.said.filter(|_| !is_header(line.rest)) {
                 Some((name, _)) if line.stamp == Stamp::None => {
                     *layout.untimed.entry(name).or_default() += 1
                 }
@@ -82,13 +91,16 @@ impl<'a> Layout<'a> {
                 None => {}
             }
         }
-        let known = layout.untimed.iter().filter(|(name, _)| is_known(name, options));
-        let known: usize = known.map(|(_, lines)| lines).sum();
-        if let Some(stamp) = first_stamp.filter(|_| timed >= known) {
-            return Some(Self { stamp, ..layout });
+        let (mut known, mut speakers) = (0, 0);
+        for (name, &lines) in &layout.untimed {
+            known += if is_known(name, options) { lines } else { 0 };
+            speakers += usize::from(layout.is_speaker(name, options));
+            pace.tick().await;
         }
-        let speakers = layout.untimed.keys().filter(|name| layout.is_speaker(name, options));
-        (known > 0 || speakers.count() > 1).then_some(layout)
+        if let Some(stamp) = first_stamp.filter(|_| timed >= known) {
+            return Ok(Some(Self { stamp, ..layout }));
+        }
+        Ok((known > 0 || speakers > 1).then_some(layout))
     }
 
     fn said<'b>(&self, line: &Line<'b>, options: &Options) -> Option<(&'b str, &'b str)> {
@@ -119,7 +131,8 @@ impl<'a> Layout<'a> {
         let mentions = |words: &[&str]| words.iter().any(|word| rest.contains(word));
         let is_bare_notice = is_timed && line.said.is_none();
         if (is_starred || is_bare_notice) && mentions(&["joined", "ransferr", "queue"]) {
-            return Some(Event::Queued);
+            let is_queued = mentions(&["ransferr", "queue"]);
+            return Some(Event::Marker(if is_queued { Marker::Queued } else { Marker::Joined }));
         }
         let is_parting = is_bare_notice && mentions(&[" left", " ended", " closed"]);
         ((is_starred && line.stamp == self.stamp) || is_parting).then_some(Event::Notice)
@@ -140,7 +153,7 @@ fn starts_with(line: &str, prefix: &str) -> bool {
 }
 
 fn parse(line: &str) -> Line<'_> {
-    let line = line.trim_start_matches(|c: char| c.is_whitespace() || c == '\u{feff}');
+    let line = visible(line);
     let (stamp, rest) = match (after_bracketed_time(line), after_bare_time(line)) {
         (Some(rest), _) => (Stamp::Bracketed, rest.trim_start()),
         (_, Some(rest)) => (Stamp::Bare, rest),
@@ -166,6 +179,18 @@ fn parse(line: &str) -> Line<'_> {
         rest,
         said: said.filter(|(name, text)| fits(name) && !is_clock_or_link(name, text)),
     }
+}
+
+/// The line without the unseen marks and colour codes that would hide the start of a message.
+fn visible(line: &str) -> &str {
+    let is_unseen =
+        |c: char| c.is_whitespace() || matches!(c, '\u{feff}' | '\u{200b}'..='\u{200f}');
+    let line = line.trim_start_matches(is_unseen);
+    let code = line.strip_prefix("\x1b[");
+    let coloured = code.and_then(|code| {
+        code.trim_start_matches(|c: char| c.is_ascii_digit() || c == ';').strip_prefix('m')
+    });
+    coloured.map_or(line, |line| line.trim_end_matches("\x1b[0m"))
 }
 
 fn is_name(name: &str) -> bool {

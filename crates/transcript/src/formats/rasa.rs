@@ -4,6 +4,7 @@ use serde_json::Value;
 
 use super::{Shape, Sink};
 use crate::draft::{Entry, Event};
+use crate::handoff::Marker;
 use crate::json::Field;
 use crate::{Format, Problem, Role};
 
@@ -13,15 +14,16 @@ pub(super) fn recognise(value: &Value) -> Option<Shape> {
     if events.iter().any(|event| event["event"] == "user" || event["event"] == "bot")
         || (value.has("sender_id") && value["events"].is_array())
     {
-        return Some(Shape::Conversation(tracker));
+        return Some(Shape::Conversation(|value, sink| Box::pin(read(value, sink))));
     }
     (is_event(value) && value["timestamp"].is_number())
         .then_some(Shape::Message(|event, sink| read_event(event, None, sink)))
 }
 
-fn tracker(tracker: &Value, sink: &mut Sink<'_>) -> Result<(), Problem> {
+async fn read(tracker: &Value, mut sink: Sink<'_>) -> Result<(), Problem> {
     let sender = tracker["sender_id"].name();
-    tracker["events"].items().iter().try_for_each(|event| read_event(event, sender.clone(), sink))
+    sink.each(tracker["events"].items(), &|event, sink| read_event(event, sender.clone(), sink))
+        .await
 }
 
 fn read_event(source: &Value, sender: Option<String>, sink: &mut Sink<'_>) -> Result<(), Problem> {
@@ -43,7 +45,7 @@ fn read_event(source: &Value, sender: Option<String>, sink: &mut Sink<'_>) -> Re
             Event::message(Role::Bot, text)
         }
         "session_started" | "restart" => Event::NewSession,
-        "pause" => Event::Handoff,
+        "pause" => Event::Marker(Marker::Handoff),
         // This includes `rewind`: obeying it would erase what the bot misunderstood.
         _ => Event::Notice,
     };

@@ -13,17 +13,16 @@ const HANDOFF_MESSAGES: usize = 10;
 
 pub(super) fn recognise(value: &Value) -> Option<Shape> {
     if entries(value).is_array() {
-        return Some(Shape::Conversation(|ticket, sink| {
-            let id = ticket["ticket.id"].name().or_else(|| ticket["ticket"]["id"].name());
-            sink.drafts.of(Format::Zendesk, id.as_deref());
-            entries(ticket)
-                .items()
-                .iter()
-                .try_for_each(|entry| read_entry(entry, id.as_deref(), sink))
-        }));
+        return Some(Shape::Conversation(|value, sink| Box::pin(read(value, sink))));
     }
     (value["author"].is_object() && value.has("message") && value.has("channel"))
         .then_some(Shape::Message(|entry, sink| read_entry(entry, None, sink)))
+}
+
+async fn read(ticket: &Value, mut sink: Sink<'_>) -> Result<(), Problem> {
+    let id = ticket["ticket.id"].name().or_else(|| ticket["ticket"]["id"].name());
+    sink.drafts.of(Format::Zendesk, id.as_deref());
+    sink.each(entries(ticket).items(), &|entry, sink| read_entry(entry, id.as_deref(), sink)).await
 }
 
 fn entries(value: &Value) -> &Value {

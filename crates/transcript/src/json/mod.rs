@@ -1,13 +1,16 @@
 //! JSON of any layout, a value at a time.
 
+mod parse;
 mod split;
 
 use std::io::Read;
 
 use serde_json::Value;
 
+pub(crate) use parse::discard;
 pub(crate) use split::{Piece, Splitter};
 
+use crate::steps::{Pace, complete};
 use crate::{Problem, ReadError, time, utf8_stream};
 
 /// Lenient views of a field. Vendors leave fields out, null them, and change their types.
@@ -58,7 +61,8 @@ pub fn json_values<'a>(
     input: impl Read + Send + 'a,
 ) -> Result<impl Iterator<Item = Result<(usize, Value), ReadError>> + 'a, Problem> {
     let mut splitter = Splitter::new(utf8_stream(input)?);
-    Ok(std::iter::from_fn(move || splitter.next()).filter_map(|piece| match piece {
+    let pieces = std::iter::from_fn(move || complete(splitter.next(&Pace::default())));
+    Ok(pieces.filter_map(|piece| match piece {
         Ok(Piece::Value { value, line }) => Some(Ok((line, value))),
         Ok(Piece::ArrayStart | Piece::ArrayEnd) => None,
         Err(error) => Some(Err(error)),

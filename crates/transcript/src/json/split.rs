@@ -7,7 +7,9 @@ use std::io::{self, BufRead, Cursor, Read};
 
 use serde_json::Value;
 
-use crate::text::{Stream, count_lines};
+use super::parse::{is_large, parse};
+use crate::steps::Pace;
+use crate::text::Stream;
 use crate::{MAX_BYTES, MAX_NESTING, MAX_VALUES, Problem, ReadError};
 
 /// Even a tiny object takes over 600 bytes once parsed, so it counts as this many values.
@@ -90,8 +92,8 @@ impl<'a> Splitter<'a> {
     }
 
     /// The next piece, or `None` at the end. After an error it carries on where it can.
-    pub(crate) fn next(&mut self) -> Option<Result<Piece, ReadError>> {
-        self.piece().unwrap_or_else(|error| {
+    pub(crate) async fn next(&mut self, pace: &Pace) -> Option<Result<Piece, ReadError>> {
+        self.piece(pace).await.unwrap_or_else(|error| {
             (self.input, self.array_line) = (Box::new(io::empty()), None);
             Some(Err(Problem::from(error).into()))
         })
@@ -101,8 +103,14 @@ impl<'a> Splitter<'a> {
         self.array_line.is_some()
     }
 
-    fn piece(&mut self) -> io::Result<Option<Result<Piece, ReadError>>> {
+    /// Whether the last value would take more than a step to free.
+    pub(crate) fn was_large(&self) -> bool {
+        is_large(self.bytes.len())
+    }
+
+    async fn piece(&mut self, pace: &Pace) -> io::Result<Option<Result<Piece, ReadError>>> {
         loop {
+            pace.tick().await;
             let Some(byte) = self.peek()? else {
                 let unclosed = || Problem::Syntax("the list that starts here never ends".into());
                 return Ok(self.array_line.take().map(|line| Err(unclosed().at(line))));
@@ -112,7 +120,7 @@ impl<'a> Splitter<'a> {
                     self.array_line = Some(self.line);
                     Some(Piece::ArrayStart)
                 }
-                b'{' | b'[' => return self.value().map(Some),
+                b'{' | b'[' => return self.value(pace).await.map(Some),
                 b']' if self.in_array() => {
                     self.array_line = None;
                     Some(Piece::ArrayEnd)
@@ -126,7 +134,7 @@ impl<'a> Splitter<'a> {
                 _ => {
                     let line = self.line;
                     self.skip_line()?;
-                    self.recover(self.array_line.is_some_and(|start| start < line))?;
+                    self.recover(self.array_line.is_some_and(|start| start < line), pace).await?;
                     let problem = Problem::Syntax("expected an object in { }".into());
                     return Ok(Some(Err(problem.at(line))));
                 }
@@ -138,14 +146,14 @@ impl<'a> Splitter<'a> {
         }
     }
 
-    fn value(&mut self) -> io::Result<Result<Piece, ReadError>> {
+    async fn value(&mut self, pace: &Pace) -> io::Result<Result<Piece, ReadError>> {
         let line = self.line;
-        let stop = self.scan()?;
+        let stop = self.scan(pace).await?;
         let spans_lines = self.line > line + usize::from(matches!(stop, Stop::LineEnd));
         let refused = match stop {
             Stop::Closed => {
                 self.one_per_line |= !spans_lines && !self.in_array();
-                return Ok(self.parse(line));
+                return Ok(self.parse(line, pace).await);
             }
             Stop::LineEnd => None,
             Stop::Refused(problem) => Some(problem),
@@ -159,17 +167,21 @@ impl<'a> Splitter<'a> {
             let rest = std::mem::replace(&mut self.input, Box::new(io::empty()));
             self.input = Box::new(Cursor::new(self.bytes.split_off(start)).chain(rest));
             (self.line, self.one_per_line) = (line + 1, true);
-            return Ok(self.parse(line));
+            return Ok(self.parse(line, pace).await);
         }
         if refused.is_some() {
             self.skip_line()?;
         }
-        self.recover(spans_lines || self.array_line.is_some_and(|start| start < line))?;
-        Ok(refused.map_or_else(|| self.parse(line), |problem| Err(problem.at(line))))
+        self.recover(spans_lines || self.array_line.is_some_and(|start| start < line), pace)
+            .await?;
+        Ok(match refused {
+            Some(problem) => Err(problem.at(line)),
+            None => self.parse(line, pace).await,
+        })
     }
 
     /// Gathers one value's bytes, up to its end or to the point where it is clearly broken.
-    fn scan(&mut self) -> io::Result<Stop> {
+    async fn scan(&mut self, pace: &Pace) -> io::Result<Stop> {
         let mut scan = Scan::default();
         self.bytes.clear();
         loop {
@@ -184,6 +196,7 @@ impl<'a> Splitter<'a> {
             }
             self.bytes.extend_from_slice(&available[..used]);
             self.input.consume(used);
+            pace.spend(used).await;
             match stop {
                 None => {}
                 Some(Stop::LineEnd) => {
@@ -203,25 +216,16 @@ impl<'a> Splitter<'a> {
         }
     }
 
-    fn parse(&self, line: usize) -> Result<Piece, ReadError> {
-        let bytes = self.bytes.trim_ascii_end();
-        let text = str::from_utf8(bytes).map_err(|error| {
-            Problem::NotText.at(line + count_lines(&bytes[..error.valid_up_to()]))
-        })?;
-        let value = serde_json::from_str(text).map_err(|error| {
-            let message = error.to_string();
-            let cause = message.split(" at line ").next().unwrap_or_default();
-            let cause = if error.is_eof() { "it is cut short" } else { cause };
-            Problem::Syntax(cause.into()).at(line + error.line().saturating_sub(1))
-        })?;
-        Ok(Piece::Value { value, line })
+    async fn parse(&mut self, line: usize, pace: &Pace) -> Result<Piece, ReadError> {
+        Ok(Piece::Value { value: parse(&self.bytes, line, pace).await?, line })
     }
 
     /// Gives up on the open array, and on the rest of a value that is spread over lines.
-    fn recover(&mut self, spans_lines: bool) -> io::Result<()> {
+    async fn recover(&mut self, spans_lines: bool, pace: &Pace) -> io::Result<()> {
         self.array_line = None;
         while spans_lines && !matches!(self.peek()?, None | Some(b'{' | b'[')) {
             self.skip_line()?;
+            pace.tick().await;
         }
         Ok(())
     }

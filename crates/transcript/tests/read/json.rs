@@ -187,3 +187,15 @@ fn a_chat_is_yielded_before_the_rest_is_read() {
         assert_eq!(reader.next().unwrap().unwrap().id(), "f:1");
     }
 }
+
+#[test]
+fn what_is_nearly_json_is_named() {
+    for number in ["NaN", "Infinity", "-Infinity"] {
+        let line = format!("{{\"id\": \"é\",\n \"escalate_at\": {number}}}");
+        check(line, &["! line 2: broken JSON: JSON has no NaN or Infinity"]);
+    }
+    for above in ["```json", "// exported today"] {
+        let file = format!("{above}\n{{\n {}", &GOOD[1..]);
+        check(file, &["! line 1: broken JSON: expected an object", "f:2 c:hi"]);
+    }
+}

@@ -1,9 +1,11 @@
 //! Reads files through the public API.
 
 mod fuzz;
+mod handoff;
 mod json;
 mod mask;
 mod samples;
+mod steps;
 mod text;
 mod vendors;
 

@@ -111,7 +111,6 @@ fn a_bad_row_costs_only_its_conversation() {
         "chat,role,text\n1,user,a\n1,robo,b\n2,user,c",
         &["! line 2: cannot tell the customer", "2 c:c"],
     );
-    check("chat,role,text\n1,user,", &["! line 1: there are no messages"]);
     check(b"role,text\nuser,caf\xe9", &["! line 2: this is not UTF-8"]);
 }
 
@@ -159,4 +158,21 @@ customer
 Chat started: 2025-03-15 10:00
 (10:01) User: new";
     check(file, &["f c:human c:ok a:hi handoff=1", "f#2 c:new"]);
+}
+
+#[test]
+fn an_empty_text_column_is_refused_by_name() {
+    for rows in ["", "1,user,\n1,bot,", "1,user, \n2,bot,\"\"", "1,user\n1,bot"] {
+        check(
+            format!("chat,role,Body\n{rows}"),
+            &["! line 1: there are no messages: the text column \"Body\" is empty"],
+        );
+    }
+}
+
+#[test]
+fn unseen_marks_do_not_give_the_bot_s_words_to_the_customer() {
+    for line in ["\x1b[1;32mBot: b\x1b[0m", "\u{200e}Bot: b", "\u{200b}Bot: b"] {
+        check(format!("User: a\n{line}"), &["f c:a b:b"]);
+    }
 }

@@ -1,0 +1,92 @@
+//! Where the bot's part of a chat ends and the wait for a person begins.
+
+use crate::{Chat, Role, Turn};
+
+/// How bots say that they are handing over. Offers and refusals are worded otherwise.
+const ANNOUNCEMENTS: [&str; 13] = [
+    "transferring you",
+    "connecting you",
+    "passing you",
+    "handing you",
+    "putting you through",
+    "ll transfer you",
+    "ll connect you",
+    "ll pass you",
+    "ll put you through",
+    "let me transfer you",
+    "let me connect you",
+    "in the queue",
+    "will be with you",
+];
+
+/// What a source says about the handoff, apart from its messages.
+#[derive(Clone, Copy)]
+pub(crate) enum Marker {
+    /// The bot gave the chat up.
+    Handoff,
+    /// The wait began, if a person follows and the bot answers nothing more.
+    Queued,
+    /// A person arrived, so the wait began no later than this.
+    Joined,
+}
+
+pub(crate) enum Sign<'a> {
+    Turn(&'a Turn),
+    Marker(Marker),
+}
+
+/// The last customer turn before the bot gave the chat up. Later ones are waiting in the queue.
+///
+/// `is_flagged` says that the chat was handed over, though the source may end before that shows.
+pub(crate) fn find<'a>(signs: impl Iterator<Item = Sign<'a>>, is_flagged: bool) -> Option<usize> {
+    let (mut turns, mut queued_at, mut joined_at) = (0, None, None);
+    let mut replies = Vec::new();
+    for sign in signs {
+        match sign {
+            Sign::Turn(Turn { role: Role::Customer, .. }) => turns += 1,
+            Sign::Turn(Turn { role: Role::Bot, text }) => {
+                replies.push((turns, text.as_str()));
+                queued_at = queued_at.filter(|&at| at == turns);
+                joined_at = joined_at.filter(|&at| at == turns);
+            }
+            _ if turns == 0 => {}
+            Sign::Marker(Marker::Queued) => queued_at = queued_at.or(Some(turns)),
+            Sign::Marker(Marker::Joined) => joined_at = joined_at.or(Some(turns)),
+            Sign::Marker(Marker::Handoff) => return queued_at.or(joined_at).or(Some(turns)),
+            Sign::Turn(Turn { role: Role::Agent, .. }) => {
+                // A bot that hands over in silence does so on the first turn that it leaves
+                // unanswered. A log with no bot in it does not show which turn that was.
+                let unanswered = replies.last().map(|(answered, _)| answered + 1);
+                let start = queued_at.or(unanswered);
+                return earliest([start, joined_at, announced_at(&replies), Some(turns)]);
+            }
+        }
+    }
+    is_flagged.then(|| earliest([queued_at, joined_at, announced_at(&replies), None])).flatten()
+}
+
+fn earliest(turns: [Option<usize>; 4]) -> Option<usize> {
+    turns.into_iter().flatten().min()
+}
+
+/// The turn at which the bot said that it was handing over, if it spoke of nothing else after.
+fn announced_at(replies: &[(usize, &str)]) -> Option<usize> {
+    let announces = |&(turn, text): &(usize, &str)| {
+        let text = text.trim_end().to_ascii_lowercase();
+        turn > 0 && !text.ends_with('?') && ANNOUNCEMENTS.iter().any(|words| text.contains(words))
+    };
+    let answers = replies.chunk_by(|a, b| a.0 == b.0).rev();
+    answers.take_while(|answer| answer.iter().any(announces)).last().map(|answer| answer[0].0)
+}
+
+impl Chat {
+    /// `handoff_at`, or else what the turns show, if a person took over.
+    pub(crate) fn handoff(&self) -> Option<usize> {
+        self.handoff_at.or_else(|| {
+            let found = find(self.turns.iter().map(Sign::Turn), false)?;
+            // Whoever labelled a turn did not take it for waiting.
+            let labelled = self.causes.iter().flatten().copied().chain(self.escalate_at);
+            Some(labelled.fold(found, usize::max).min(self.scored_texts().count()))
+        })
+    }
+}
