@@ -152,7 +152,9 @@ fn with_advice(name: &str, error: &ReadError) -> anyhow::Error {
     let advice = match &error.problem {
         Problem::UnknownSpeakers { .. } => "; name them with --customer NAME and --bot NAME".into(),
         Problem::UnknownColumn { missing, .. } => {
-            format!("; name it with --{missing}-column HEADER")
+            let or_none =
+                if Columns::is_optional(missing) { ", or give \"\" if there is none" } else { "" };
+            format!("; name it with --{missing}-column HEADER{or_none}")
         }
         _ => String::new(),
     };
@@ -178,6 +180,21 @@ pub fn files(paths: Vec<PathBuf>) -> impl Iterator<Item = Result<PathBuf>> + Sen
         }
         found
     })
+}
+
+/// Refuses an output that would replace one of the files being read.
+pub fn ensure_not_an_input<'a>(
+    out: &Path,
+    inputs: impl IntoIterator<Item = &'a PathBuf>,
+) -> Result<()> {
+    let Some(existing) = out.canonicalize().ok().filter(|out| out.is_file()) else { return Ok(()) };
+    let mut inputs = files(inputs.into_iter().cloned().collect()).flatten();
+    ensure!(
+        !inputs.any(|input| input.canonicalize().is_ok_and(|input| input == existing)),
+        "{} is also an input; give the output another name or folder",
+        out.display()
+    );
+    Ok(())
 }
 
 /// Opens a file, or standard input for `-`.

@@ -8,6 +8,7 @@ mod output;
 mod parallel;
 mod progress;
 mod sheet;
+mod table;
 
 use std::process::ExitCode;
 

@@ -8,6 +8,7 @@ use turnlight_transcript::MAX_BYTES;
 
 use crate::messages::{self, count};
 use crate::output::safe;
+use crate::table::table;
 use crate::{input, output};
 
 /// Merge raters' exports, and report means, differences and agreement
@@ -33,7 +34,7 @@ pub struct Args {
 pub fn run(args: Args) -> Result<()> {
     let inputs = [&args.files[..], args.study.as_slice()].concat();
     for out in args.causes.iter().chain(&args.merged) {
-        super::study::ensure_not_an_input(out, &inputs)?;
+        input::ensure_not_an_input(out, &inputs)?;
     }
     let study = args.study.as_deref().map(read_study).transpose()?;
     let files = input::files(args.files).map(|path| read_ratings(&path?));
@@ -105,7 +106,7 @@ fn print(out: &mut impl Write, results: &Results) -> io::Result<()> {
         ]
     });
     let scale = "  0   1   2   3   4   5   6   7   8   9  10";
-    table(out, ["method", "ratings", "mean", "95% interval", "alpha", scale], methods)?;
+    section(out, ["method", "ratings", "mean", "95% interval", "alpha", scale], methods)?;
 
     let differences = results.differences.iter().map(|pair| {
         [
@@ -116,35 +117,27 @@ fn print(out: &mut impl Write, results: &Results) -> io::Result<()> {
             pair.winner().unwrap_or("unclear").into(),
         ]
     });
-    table(out, ["paired difference", "chats", "mean", "95% interval", "higher"], differences)?;
+    section(out, ["paired difference", "chats", "mean", "95% interval", "higher"], differences)?;
 
     let disputed = results.disputed.iter().map(|dispute| {
         [dispute.chat.clone(), format!("{:.2}", dispute.spread), dispute.widest_in_words()]
     });
-    table(out, ["most disputed chat", "spread", "widest on"], disputed)
+    section(out, ["most disputed chat", "spread", "widest on"], disputed)
 }
 
 fn interval(interval: Option<Interval>) -> String {
     interval.map_or("-".into(), |Interval { low, high }| format!("{low:.2} to {high:.2}"))
 }
 
-/// Prints aligned columns after a blank line, or nothing if there are no rows.
-fn table<const N: usize>(
+/// Prints a table after a blank line, or nothing if there are no rows.
+fn section<const N: usize>(
     out: &mut impl Write,
     header: [&str; N],
     rows: impl Iterator<Item = [String; N]>,
 ) -> io::Result<()> {
-    let rows = rows.map(|row| row.map(|cell| safe(&cell).into_owned()));
     let rows: Vec<[String; N]> = [header.map(String::from)].into_iter().chain(rows).collect();
     if rows.len() == 1 {
         return Ok(());
     }
-    let width = |column: usize| rows.iter().map(|row| row[column].chars().count()).max();
-    let widths: [usize; N] = std::array::from_fn(|column| width(column).unwrap_or(0).min(60));
-    writeln!(out)?;
-    for row in &rows {
-        let cells = row.iter().zip(widths).map(|(cell, width)| format!("{cell:width$}  "));
-        writeln!(out, "{}", cells.collect::<String>().trim_end())?;
-    }
-    Ok(())
+    write!(out, "\n{}", table(&rows))
 }

@@ -3,7 +3,7 @@ use std::io::{self, IsTerminal, Write};
 use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use serde::Serialize;
 use turnlight_analysis::{Analysis, DocumentAnalysis};
 use turnlight_model::Model;
@@ -109,17 +109,7 @@ fn unless_unwanted(printed: io::Result<()>, has_report: bool) -> io::Result<()> 
 impl Args {
     fn start_report(&self, job: &Job<'_>) -> Result<Option<AtomicFile>> {
         let Some(path) = &self.html else { return Ok(None) };
-        if let Ok(existing) = path.canonicalize() {
-            let mut read =
-                input::files(self.input.files.clone()).flatten().chain(self.model.model.clone());
-            let is_read = existing.is_file()
-                && read.any(|file| file.canonicalize().is_ok_and(|file| file == existing));
-            ensure!(
-                !is_read,
-                "{} is an input; give the report another name or folder",
-                path.display()
-            );
-        }
+        input::ensure_not_an_input(path, self.input.files.iter().chain(&self.model.model))?;
         let mut report = AtomicFile::create(path)?;
         report.write_all(html::head(job.model.info(), job.privacy).as_bytes())?;
         Ok(Some(report))

@@ -1,8 +1,7 @@
-use std::fs;
 use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, bail};
 use clap::builder::RangedU64ValueParser;
 use turnlight_model::Scorer;
 use turnlight_ratings::{Design, MASKING_NOTICE, Method, ModelIdentity, Sampler, Selection};
@@ -70,7 +69,7 @@ pub fn run(args: Args) -> Result<()> {
     let model = args.model.load()?;
     // A document model is refused once here, not once for every chat.
     Scorer::new(model.clone())?;
-    ensure_not_an_input(&out, &input.files)?;
+    input::ensure_not_an_input(&out, input.files.iter().chain(&args.model.model))?;
     let mut file = AtomicFile::create(&out)?;
 
     let info = model.info();
@@ -107,13 +106,5 @@ pub fn run(args: Args) -> Result<()> {
     let items = count(study.items(), "item");
     messages::note(format_args!("Wrote {} to {}: {items} a rater.", study.id(), out.display()));
     messages::note(MASKING_NOTICE);
-    Ok(())
-}
-
-/// Refuses an output that would replace one of the files being read.
-pub fn ensure_not_an_input(out: &Path, inputs: &[PathBuf]) -> Result<()> {
-    let Ok(existing) = fs::canonicalize(out) else { return Ok(()) };
-    let mut inputs = input::files(inputs.into()).flatten().flat_map(fs::canonicalize);
-    ensure!(!inputs.any(|input| input == existing), "{} is also an input", out.display());
     Ok(())
 }

@@ -66,6 +66,21 @@ fn nothing_after_the_handoff_counts() {
 }
 
 #[test]
+fn the_queue_does_not_count_where_the_handoff_is_not_marked() {
+    let with = |waiting: &[Value]| {
+        let mut chats = written();
+        for chat in chats.iter_mut().filter(|chat| chat["escalate"] == true) {
+            let turns = chat["turns"].as_array_mut().unwrap();
+            turns.push(said("bot", "I'm passing you to a colleague."));
+            turns.extend_from_slice(waiting);
+        }
+        evaluate(&chats)
+    };
+    let waiting = [said("customer", "ok"), said("customer", "still there?"), said("agent", "Hi")];
+    assert_eq!(with(&waiting), with(&[]));
+}
+
+#[test]
 fn unlabelled_chats_are_counted_and_not_judged() {
     let unlabelled = json!({"turns": [said("customer", ASKS_FOR_A_PERSON)]});
     let chats = written();

@@ -51,3 +51,10 @@ fn the_majoritys_marks_export_as_chats_that_train_accepts() {
     scratch.write("logs.jsonl", written.split_inclusive('\n').take(20).collect::<String>());
     scratch.run(&["train", "logs.jsonl", "c.jsonl", "--out", "m.safetensors"]).succeeds();
 }
+
+#[test]
+fn wide_letters_keep_the_columns_in_line() {
+    let rows = format!("{HEADER}a,1,注意,8\na,1,abcd,2\n");
+    let table = Scratch::new().run_with_stdin(&["ratings", "-"], rows).succeeds().stdout;
+    assert!(table.contains("\n注意    1") && table.contains("\nabcd    1"), "{table}");
+}

@@ -5,10 +5,9 @@ use turnlight_metrics::{
     Reasons, Timing,
 };
 use unicode_segmentation::UnicodeSegmentation;
-use unicode_width::UnicodeWidthStr;
 
 use crate::messages::count;
-use crate::output::safe;
+use crate::table::table;
 
 const LONGEST_NAME: usize = 32;
 const BRACKETS: &str = "Brackets hold 95% bootstrap intervals; - marks a figure that is undefined.";
@@ -151,25 +150,11 @@ fn figure(estimate: Estimate) -> String {
     }
 }
 
-/// A name may be a user's word or class, so it is made safe and kept short.
+/// A name may be a user's word or class, so it is kept short.
 fn row<const N: usize>(name: &str, cells: [impl ToString; N]) -> Row {
-    let name = safe(name);
     let name = match name.grapheme_indices(true).nth(LONGEST_NAME) {
         Some((end, _)) => format!("{}…", &name[..end]),
-        None => name.into_owned(),
+        None => name.to_owned(),
     };
     [name].into_iter().chain(cells.iter().map(ToString::to_string)).collect()
-}
-
-/// Aligns the rows, and rules off the first.
-fn table(rows: &[Row]) -> String {
-    let widest = |column: usize| rows.iter().filter_map(|row| Some(row.get(column)?.width())).max();
-    let widths: Vec<usize> = (0..).map_while(widest).collect();
-    let rule = widths.iter().map(|&width| "─".repeat(width)).collect();
-    let line = |row: &Row| {
-        let padded = (row.iter().zip(&widths))
-            .map(|(cell, width)| format!("{cell}{}", " ".repeat(width - cell.width() + 2)));
-        format!("{}\n", padded.collect::<String>().trim_end())
-    };
-    [&rows[0], &rule].into_iter().chain(&rows[1..]).map(line).collect()
 }
