@@ -4,7 +4,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { gzipSync } from "node:zlib";
-import { asLines, assertShows, button, messageBox, openFile, openLive, texts, untilTurns } from "./live-page.js";
+import { asLines, assertShows, button, messageBox, openFile, openLive, texts, typeChat, untilTurns } from "./live-page.js";
 import { assertAccessible, assertClose, chatOf, jsonLines, repoPath, scoreWithCli, scratch, turnlight } from "./support/index.js";
 
 const CHATS = [chatOf(["refund", "refund please"], "first"), chatOf(["get me a human"], "second")];
@@ -87,6 +87,29 @@ test("a pasted transcript opens, asking who the customer is; a pasted message st
   assert.deepEqual(await texts(page), ["hello", "a person"]);
 });
 
+test("a column that only seems to divide a CSV file can be declined", async (t) => {
+  const page = await openLive(t);
+  await openFile(page, "topics.csv", "topic,Wer,text\nbags,user,lost bag\nbags,bot,Sorry\nfees,user,a refund");
+  await button(page, "Wer").waitFor();
+  assert.equal(await button(page, "There is no such column").count(), 0);
+  await button(page, "Wer").click();
+  await button(page, "There is no such column").click();
+  await untilTurns(page, 2);
+  assert.deepEqual(await texts(page), ["lost bag", "a refund"]);
+});
+
+test("a large CSV file shows its progress, on a dark track in dark mode", async (t) => {
+  const page = await openLive(t, { colorScheme: "dark" });
+  const rows = Array.from({ length: 100_000 }, (_, row) => `${row >> 2},user,message ${row}`);
+  const track = page.waitForFunction(() => {
+    const bar = document.querySelector("progress");
+    return bar && bar.position > 0 && bar.position < 1 && getComputedStyle(bar).backgroundColor;
+  });
+  await openFile(page, "large.csv", `chat,role,text\n${rows.join("\n")}`);
+  assert.equal(await (await track).jsonValue(), "rgb(42, 52, 65)");
+  await page.getByText("message 3", { exact: true }).waitFor({ timeout: 120_000 });
+});
+
 test("a long chat is scored in slices to the same numbers, and follows its end", async (t) => {
   const page = await openLive(t);
   const written = jsonLines(readFileSync(repoPath("data/support-chats.jsonl"), "utf8"));
@@ -128,6 +151,8 @@ for (const [preset, cells] of [["eeap2", 2], ["ep", 0]]) {
     turnlight(["train", "topics.jsonl", "--preset", preset, "--out", model], { cwd: folder });
 
     const page = await openLive(t);
+    await typeChat(page, ["where is my bag"]);
+    await messageBox(page).fill("not sent yet");
     await openFile(page, "topics.safetensors", readFileSync(model), "Open model…");
     const box = page.getByRole("textbox", { name: "Document" });
     await box.fill(topics.food);
@@ -146,7 +171,12 @@ for (const [preset, cells] of [["eeap2", 2], ["ep", 0]]) {
     assert.equal(await box.inputValue(), documents[1].text);
     await openFile(page, "essay.txt", `${topics.sport} `.repeat(2000));
     await page.getByText(/left \d+ characters unread/).waitFor();
+
+    await box.fill("my own words");
     await button(page, "Use the bundled model").click();
-    await messageBox(page).waitFor();
+    assert.equal(await messageBox(page).inputValue(), "not sent yet");
+    assert.deepEqual(await texts(page), ["where is my bag"]);
+    await openFile(page, "topics.safetensors", readFileSync(model), "Open model…");
+    assert.equal(await box.inputValue(), "my own words");
   });
 }

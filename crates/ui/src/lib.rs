@@ -5,6 +5,7 @@
 
 pub mod chart;
 mod files;
+mod kept;
 mod live;
 mod models;
 mod navigation;
@@ -15,6 +16,7 @@ mod shading;
 mod transcript;
 
 pub use files::{DropZone, FileButton, OpenedFile, Picked, download};
+pub use kept::Kept;
 pub use live::Live;
 pub use models::{ModelAction, ModelMenu, Models, use_model};
 pub use navigation::{Go, Navigation, Shared, View, use_navigation};

@@ -2,15 +2,18 @@ use std::rc::Rc;
 
 use turnlight_analysis::DocumentAnalysis;
 use turnlight_analysis::shade::{Column, Hundredths, Shade};
-use turnlight_transcript::{Options, Reader, Record, decode};
+use turnlight_transcript::decode;
+use wasm_bindgen_futures::spawn_local;
 use web_sys::HtmlTextAreaElement;
 use yew::prelude::*;
 
+use super::ViewProps;
 use super::chooser::pager;
 use super::intake::{use_model_or, use_page_paste};
+use crate::opener::holds_documents;
 use crate::{
     ChatFile, DropZone, FileButton, Notice, Picked, ShadedText, Tone, count, shade_class,
-    use_chat_file, use_model,
+    use_chat_file,
 };
 
 /// Enough of the unread text to recognise it, and little enough to lay out at once.
@@ -37,29 +40,31 @@ impl Source {
 
 /// Classifies a pasted document, and shades its sentences and words.
 #[component]
-pub fn DocumentView() -> Html {
-    let model = use_model();
+pub fn DocumentView(ViewProps { model, is_shown }: &ViewProps) -> Html {
     let source = use_state(Source::default);
     let show = use_callback(source.setter(), |next, source| source.set(next));
     let opener = use_chat_file(show.reform(|file| Source::from_file(file, 0)));
     let open = use_callback(
         (show.clone(), opener.open, opener.dismiss),
         |picked: Picked, (show, read_records, dismiss)| {
-            let Ok(file) = &picked else { return read_records.emit(picked) };
-            let first = Reader::new(&file.bytes[..], &file.name, &Options::default()).next();
-            if matches!(first, Some(Ok(Record::Document(_)))) {
-                return read_records.emit(picked);
-            }
-            match decode(&file.bytes) {
-                Ok(text) => {
-                    dismiss.emit(());
-                    show.emit(Source::typed(text));
+            let (show, read_records, dismiss) =
+                (show.clone(), read_records.clone(), dismiss.clone());
+            spawn_local(async move {
+                let Ok(file) = &picked else { return read_records.emit(picked) };
+                if holds_documents(file).await {
+                    return read_records.emit(picked);
                 }
-                Err(error) => read_records.emit(Err(format!("{}: {error}", file.name))),
-            }
+                match decode(&file.bytes) {
+                    Ok(text) => {
+                        dismiss.emit(());
+                        show.emit(Source::typed(text));
+                    }
+                    Err(error) => read_records.emit(Err(format!("{}: {error}", file.name))),
+                }
+            });
         },
     );
-    use_page_paste(open.clone());
+    use_page_paste(*is_shown, open.clone());
     let onfile = use_model_or(open);
     let analysis = use_memo((model.clone(), source.text.clone()), |(model, text)| {
         (!text.trim().is_empty()).then(|| model.classify(text))

@@ -1,7 +1,7 @@
 //! The ways in which a transcript reaches the live view, besides the file picker.
 
 use gloo::events::EventListener;
-use turnlight_transcript::{Options, Problem, ReadError, Reader, Record};
+use turnlight_transcript::{MAX_TURN_CHARS, Options, Problem, ReadError, Reader, Record};
 use wasm_bindgen::JsCast;
 use web_sys::{ClipboardEvent, Element, HtmlTextAreaElement};
 use yew::prelude::*;
@@ -26,6 +26,10 @@ pub fn is_transcript(text: &str) -> bool {
     if !text.contains('\n') && !text.starts_with(['{', '[']) {
         return false;
     }
+    // No message is this long, and reading it all here would freeze the page.
+    if text.chars().nth(MAX_TURN_CHARS).is_some() {
+        return true;
+    }
     match Reader::new(text.as_bytes(), "", &Options::default()).next() {
         Some(Ok(Record::Chat(transcript))) => transcript.chat.customer_turns() > 0,
         // A message may hold "Order: 12" and "Name: Jo", but only speakers come round again.
@@ -37,10 +41,10 @@ pub fn is_transcript(text: &str) -> bool {
     }
 }
 
-/// Takes text that is pasted while Live shows and no field has the focus.
+/// Takes text that is pasted while Live shows, `is_shown` holds and no field has the focus.
 #[hook]
-pub fn use_page_paste(onpasted: Callback<Picked>) {
-    let visible = use_navigation().view == View::Live;
+pub fn use_page_paste(is_shown: bool, onpasted: Callback<Picked>) {
+    let visible = use_navigation().view == View::Live && is_shown;
     use_effect_with(visible.then_some(onpasted), |onpasted| {
         let listener = onpasted.clone().map(|onpasted| {
             EventListener::new(&gloo::utils::document(), "paste", move |event| {

@@ -12,6 +12,7 @@ mod state;
 mod thresholds;
 
 use std::rc::Rc;
+use std::sync::Arc;
 
 use chat_panel::chat_panel;
 use chooser::Chooser;
@@ -22,37 +23,52 @@ use intake::{PasteBox, use_page_paste};
 use risk::risk_panel;
 use state::{Action, State};
 use thresholds::ThresholdControls;
+use turnlight_model::Model;
 use turnlight_transcript::Chat;
 use wasm_bindgen_futures::spawn_local;
 use web_sys::HtmlElement;
 use yew::prelude::*;
 
 use crate::{
-    ChatFile, DropZone, FileButton, Notice, Pacer, use_chat_file, use_model, use_navigation,
+    ChatFile, DropZone, FileButton, Kept, Notice, Pacer, use_chat_file, use_model, use_navigation,
 };
 
 /// A replay lingers on each turn, but a long one hurries to end in about this time.
 const REPLAY_MS: usize = 15_000;
 
-/// The live view for whichever kind of model is running.
+/// The live view for whichever kind of model is running. The other kind's is kept as it was.
 #[component]
 pub fn Live() -> Html {
-    if use_model().info().classes.is_empty() {
-        html! { <ChatView /> }
-    } else {
-        html! { <DocumentView /> }
+    let model = use_model();
+    let is_chat = model.info().classes.is_empty();
+    let latest = use_mut_ref(|| (None, None));
+    let (chat_model, document_model) = &mut *latest.borrow_mut();
+    *if is_chat { &mut *chat_model } else { &mut *document_model } = Some(model);
+    html! {
+        <>
+            <Kept visible={is_chat}>
+                if let Some(model) = chat_model.clone() { <ChatView {model} is_shown={is_chat} /> }
+            </Kept>
+            <Kept visible={!is_chat}>
+                if let Some(model) = document_model.clone() { <DocumentView {model} is_shown={!is_chat} /> }
+            </Kept>
+        </>
     }
+}
+
+#[derive(PartialEq, Properties)]
+pub struct ViewProps {
+    /// The latest model of the view's kind.
+    model: Arc<Model>,
+    is_shown: bool,
 }
 
 /// The view's state, kept in step with the model, the other views and the clock.
 #[hook]
-fn use_live_state() -> UseReducerHandle<State> {
-    let model = use_model();
+fn use_live_state(model: Arc<Model>) -> UseReducerHandle<State> {
     let state = use_reducer(|| State::new(model.clone()));
     use_effect_with((model, state.dispatcher()), |(model, state)| {
-        if model.info().classes.is_empty() {
-            state.dispatch(Action::UseModel(model.clone()));
-        }
+        state.dispatch(Action::UseModel(model.clone()));
     });
     let navigation = use_navigation();
     use_effect_with((navigation.chat.clone(), state.dispatcher()), |(handed, state)| {
@@ -87,8 +103,8 @@ fn use_live_state() -> UseReducerHandle<State> {
 }
 
 #[component]
-fn ChatView() -> Html {
-    let state = use_live_state();
+fn ChatView(props: &ViewProps) -> Html {
+    let state = use_live_state(props.model.clone());
     let act = use_callback(state.dispatcher(), |action, state| state.dispatch(action));
     let opener = use_chat_file(act.reform(|file: Rc<ChatFile>| {
         if file.chats.is_empty() {
@@ -99,7 +115,7 @@ fn ChatView() -> Html {
         }
     }));
     let onfile = intake::use_model_or(opener.open.clone());
-    use_page_paste(opener.open.clone());
+    use_page_paste(props.is_shown, opener.open.clone());
     let pasting = use_state_eq(|| false);
     let set_pasting = use_callback(pasting.setter(), |open, pasting| pasting.set(open));
     let message_box = use_node_ref();

@@ -6,7 +6,7 @@ mod reading;
 use std::rc::Rc;
 
 use question::Question;
-pub use reading::ChatFile;
+pub use reading::{ChatFile, holds_documents};
 use reading::{Outcome, Report};
 use turnlight_transcript::{Options, Problem};
 use wasm_bindgen_futures::spawn_local;

@@ -1,6 +1,6 @@
 use std::rc::Rc;
 
-use turnlight_transcript::{Options, Problem, Role};
+use turnlight_transcript::{Columns, Options, Problem, Role};
 use web_sys::{HtmlElement, HtmlSelectElement};
 use yew::prelude::*;
 
@@ -26,13 +26,17 @@ pub fn Question(props: &QuestionProps) -> Html {
     use_effect_with(panel.clone(), |panel| {
         panel.cast::<HtmlElement>().map(|panel| panel.focus());
     });
-    let choice = |label: &String, answer: Options| {
+    let choice = |label: &str, answer: Options| {
         let onclick = props.onanswer.reform(move |_| answer.clone());
         html! { <button type="button" dir="auto" {onclick}>{ label }</button> }
     };
     let (question, choices): (String, Html) = match &props.problem {
         Problem::UnknownColumn { missing, found } => {
-            let choices = found.iter().take(MOST_CHOICES).map(|header| {
+            // An empty header is the answer that there is none.
+            let headers = found.iter().filter(|header| !header.trim().is_empty());
+            let headers = headers.take(MOST_CHOICES).map(|header| (&**header, &**header));
+            let none = Columns::is_optional(missing).then_some(("There is no such column", ""));
+            let choices = headers.chain(none).map(|(label, header)| {
                 let mut answer = Options::clone(&props.options);
                 let columns = &mut answer.columns;
                 *match *missing {
@@ -41,8 +45,8 @@ pub fn Question(props: &QuestionProps) -> Html {
                     "time" => &mut columns.time,
                     "label" => &mut columns.label,
                     _ => &mut columns.text,
-                } = Some(header.clone());
-                choice(header, answer)
+                } = Some(header.into());
+                choice(label, answer)
             });
             (format!("Which column holds each message's {missing}?"), choices.collect())
         }

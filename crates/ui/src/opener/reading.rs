@@ -2,16 +2,16 @@ use std::io::{self, Read};
 use std::rc::Rc;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::task::Poll;
 
-use gloo::timers::future::TimeoutFuture;
 use turnlight_transcript::{Chat, Document, Options, Problem, Reader, Record, Skipped};
 
 use crate::{OpenedFile, Pacer};
 
 /// More than this would bury the page; the rest are counted.
 const PROBLEMS_KEPT: usize = 5;
-const LARGE_BYTES: usize = 1 << 20;
-const PAINT_MS: u32 = 40;
+/// A file takes several steps for each so many of its bytes.
+const BYTES_A_STEP: f64 = 8_192.0;
 
 /// All that could be read from one file.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -61,16 +61,15 @@ pub async fn read(file: &OpenedFile, options: &Options, carry_on: impl Fn(f64) -
     let input = Tracked { bytes: file.bytes.clone(), position: position.clone() };
     let mut contents = ChatFile { name: file.name.clone(), ..ChatFile::default() };
     let mut report = Report::default();
-    // A large file's first record can be slow to come, so let the progress bar be painted first.
-    if file.bytes.len() > LARGE_BYTES {
-        carry_on(0.0);
-        TimeoutFuture::new(PAINT_MS).await;
-        if !carry_on(0.0) {
+    let (mut reader, mut pacer) = (Reader::new(input, &file.name, options), Pacer::start());
+    for steps in 1_u32.. {
+        if pacer.breathe().await
+            && !carry_on(share(position.load(Relaxed), file.bytes.len(), steps))
+        {
             return Outcome::Cancelled;
         }
-    }
-    let mut pacer = Pacer::start();
-    for record in Reader::new(input, &file.name, options) {
+        let Poll::Ready(record) = reader.step() else { continue };
+        let Some(record) = record else { break };
         match record {
             Ok(Record::Chat(transcript)) => {
                 report.skipped += transcript.skipped;
@@ -88,13 +87,27 @@ pub async fn read(file: &OpenedFile, options: &Options, carry_on: impl Fn(f64) -
                 }
             }
         }
-        let share = position.load(Relaxed) as f64 / file.bytes.len().max(1) as f64;
-        if pacer.breathe().await && !carry_on(share) {
-            return Outcome::Cancelled;
-        }
     }
     report.read = contents.chats.len() + contents.documents.len();
     Outcome::Read(contents, report)
+}
+
+/// Most of the work on some formats comes after their last byte, so the steps taken count too.
+fn share(bytes_read: usize, bytes: usize, steps: u32) -> f64 {
+    let (bytes, steps) = (bytes.max(1) as f64, f64::from(steps));
+    bytes_read as f64 / bytes * steps / (steps + bytes / BYTES_A_STEP)
+}
+
+/// Whether a file starts with a document line, as opposed to being one plain text.
+pub async fn holds_documents(file: &OpenedFile) -> bool {
+    let mut reader = Reader::new(&file.bytes[..], &file.name, &Options::default());
+    let mut pacer = Pacer::start();
+    loop {
+        if let Poll::Ready(first) = reader.step() {
+            return matches!(first, Some(Ok(Record::Document(_))));
+        }
+        pacer.breathe().await;
+    }
 }
 
 fn is_unanswered(problem: &Problem, options: &Options) -> bool {
