@@ -32,3 +32,10 @@ pub fn restate(text: &str, random: &mut Pcg64Mcg) -> String {
         if random.random_bool(0.5) { 0 } else { random.random_range(0..=words.len() / 2) };
     words[skipped..].join(" ")
 }
+
+/// A name, a brand or a slip of the keyboard, anywhere in the text.
+pub fn with_stray_word(text: &str, word: &str, random: &mut Pcg64Mcg) -> String {
+    let mut words: Vec<&str> = text.split_whitespace().collect();
+    words.insert(random.random_range(0..=words.len()), word);
+    words.join(" ")
+}

@@ -1,7 +1,7 @@
 //! Builds training chats by splicing real messages into calm chats of both classes, so that
 //! a message's source, length or place says nothing about the label.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use rand::RngExt;
 use rand::seq::IndexedRandom;
@@ -9,7 +9,7 @@ use rand_pcg::Pcg64Mcg;
 use turnlight_transcript::{Chat, Reason};
 
 use crate::messages::Messages;
-use crate::noise::{restate, typo, without_punctuation};
+use crate::noise::{restate, typo, with_stray_word, without_punctuation};
 use crate::sources::{Divided, Part, Sources, customer_turns};
 
 type Maker<'a> = fn(&mut Splicer<'a>) -> Chat;
@@ -17,20 +17,20 @@ type Maker<'a> = fn(&mut Splicer<'a>) -> Chat;
 /// How many chats of each kind are made.
 fn mix<'a>() -> [(usize, Maker<'a>); 14] {
     [
-        (30_000, Splicer::written),
-        (10_000, Splicer::real_calm),
-        (1_500, Splicer::real_escalation),
-        (16_000, Splicer::calm_message),
-        (5_000, Splicer::escalating_message),
-        (12_000, Splicer::calm_with_messages),
-        (9_000, Splicer::with_escalating_message),
-        (5_000, Splicer::after_calm_turns),
-        (6_000, Splicer::third_statement),
-        (5_000, Splicer::second_statement),
-        (2_500, Splicer::corrections),
-        (3_000, Splicer::repeated_answers),
-        (2_000, Splicer::long_calm),
-        (12_000, Splicer::temper),
+        (102_000, Splicer::written),
+        (30_000, Splicer::real_calm),
+        (7_000, Splicer::real_escalation),
+        (90_000, Splicer::calm_message),
+        (15_000, Splicer::escalating_message),
+        (36_000, Splicer::calm_with_messages),
+        (27_000, Splicer::with_escalating_message),
+        (15_000, Splicer::after_calm_turns),
+        (18_000, Splicer::third_statement),
+        (15_000, Splicer::second_statement),
+        (7_500, Splicer::corrections),
+        (9_000, Splicer::repeated_answers),
+        (6_000, Splicer::long_calm),
+        (48_000, Splicer::temper),
     ]
 }
 
@@ -60,6 +60,10 @@ struct Splicer<'a> {
     calm_messages: [Vec<&'a str>; 2],
     /// Turns that are reason enough alone.
     triggers: Vec<(&'a str, Reason)>,
+    /// The causes of chats that escalate in anger.
+    heated_turns: Vec<&'a str>,
+    /// Each harmless word once, so that an unfamiliar one is no cause for alarm.
+    rare_words: Vec<&'a str>,
 }
 
 impl<'a> Splicer<'a> {
@@ -78,10 +82,23 @@ impl<'a> Splicer<'a> {
                 && chat.causes.iter().flatten().all(|&cause| cause >= turn);
             alone.then_some((chat.scored_texts().nth(turn - 1)?, reason))
         };
+        let harmless =
+            sources.messages.needs.iter().flatten().chain(&sources.messages.even_tempered);
         let Sources { written, star, rsics, multidogo, .. } = sources;
         Self {
             random,
             messages: &sources.messages,
+            heated_turns: [written, star, star, star]
+                .into_iter()
+                .flat_map(|source| labelled(source, true))
+                .filter(|chat| chat.reason == Some(Reason::Anger))
+                .flat_map(cause_texts)
+                .collect(),
+            rare_words: harmless
+                .flat_map(|text| text.split_whitespace())
+                .collect::<BTreeSet<_>>()
+                .into_iter()
+                .collect(),
             written: written.part(Part::Train).collect(),
             real_escalations: labelled(star, true)
                 .chain(labelled(rsics, true))
@@ -211,9 +228,13 @@ impl<'a> Splicer<'a> {
     /// Teaches the cause head alone: an annoyed remark is worth reading first, but may not warrant a handoff.
     fn temper(&mut self) -> Chat {
         let Messages { angry, annoyed, even_tempered, .. } = self.messages;
-        let heated = (0..self.random.random_range(1..3))
-            .map(|_| pick(pick(&[angry, annoyed], self.random), self.random).clone())
-            .collect();
+        let heated =
+            (0..self.random.random_range(1..3)).map(|_| match self.random.random_range(0..4) {
+                0 => pick(angry, self.random).clone(),
+                1 => pick(annoyed, self.random).clone(),
+                _ => pick(&self.heated_turns, self.random).to_string(),
+            });
+        let heated = heated.collect();
         let mut turns = self.among_calm_turns(heated, true);
         for _ in 0..self.random.random_range(1..3) {
             turns.insert(
@@ -224,11 +245,22 @@ impl<'a> Splicer<'a> {
         Chat { escalate: None, ..labelled(turns, None) }
     }
 
+    /// Sometimes two in one, so that length alone says nothing.
     fn request(&mut self) -> String {
+        let first = self.single_request();
+        if self.random.random_bool(0.25) {
+            format!("{first} {}", self.single_request())
+        } else {
+            first
+        }
+    }
+
+    fn single_request(&mut self) -> String {
         match self.random.random_range(0..10) {
-            0..3 => pick(&self.calm_messages[0], self.random).to_string(),
-            3..5 => pick(&self.calm_messages[1], self.random).to_string(),
-            5 => pick(&self.messages.even_tempered, self.random).clone(),
+            0..2 => pick(&self.calm_messages[0], self.random).to_string(),
+            2..4 => pick(&self.calm_messages[1], self.random).to_string(),
+            4 | 5 => pick(&self.messages.even_tempered, self.random).clone(),
+            6 => self.calm_turns(6).pop().expect("no chat is empty"),
             _ => pick(pick(&self.messages.needs, self.random), self.random).clone(),
         }
     }
@@ -240,8 +272,8 @@ impl<'a> Splicer<'a> {
             _ => *pick(&self.triggers, self.random),
         };
         let text = match self.random.random_range(0..10) {
-            0 | 1 => format!("{} {text}", self.request()),
-            2 => format!("{text} {}", self.request()),
+            0 | 1 => format!("{} {text}", self.single_request()),
+            2 => format!("{text} {}", self.single_request()),
             _ => text.to_owned(),
         };
         (text, reason)
@@ -282,7 +314,11 @@ impl<'a> Splicer<'a> {
     }
 
     fn mistype(&mut self, text: &str) -> String {
-        if self.random.random_bool(0.15) { typo(text, self.random) } else { text.to_owned() }
+        match self.random.random_range(0..20) {
+            0..3 => typo(text, self.random),
+            3..5 => with_stray_word(text, pick::<&str>(&self.rare_words, self.random), self.random),
+            _ => text.to_owned(),
+        }
     }
 }
 
@@ -302,6 +338,10 @@ fn labelled(turns: Vec<(String, bool)>, escalation: Option<(usize, Reason)>) -> 
         causes: Some(causes),
         ..Chat::default()
     }
+}
+
+fn cause_texts(chat: &Chat) -> impl Iterator<Item = &str> {
+    chat.causes.iter().flatten().filter_map(|&turn| chat.scored_texts().nth(turn - 1))
 }
 
 /// Such a chat is only presumed calm, and may not be.

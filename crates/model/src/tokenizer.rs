@@ -69,7 +69,8 @@ impl Tokenizer {
     /// Reads a whole text.
     pub fn tokenize(&self, text: &str) -> Tokens {
         let expected = text.len() / 4 + 1;
-        let (mut ids, mut words) = (Vec::with_capacity(expected), Vec::with_capacity(expected));
+        let mut ids = Vec::with_capacity(expected);
+        let mut words: Vec<(Range<usize>, _)> = Vec::with_capacity(expected);
         let (mut known_characters, mut unknown_characters) = (0, 0);
         let (mut familiar_words, mut strange_words) = (0, 0);
         for_each_word(text, |bytes, spelling| {
@@ -86,7 +87,15 @@ impl Tokenizer {
                 let familiar = ids[start..] != [UNKNOWN] && ids.len() - start == 1;
                 *(if familiar { &mut familiar_words } else { &mut strange_words }) += 1;
             }
-            words.push((bytes, start..ids.len()));
+            // A rule of dashes or a masked number says no more than two of its marks do.
+            let is_mark = spelling.starts_with(|first: char| first.is_ascii_punctuation());
+            match words.last_mut() {
+                Some((last, _)) if is_mark && ids.ends_with(&[ids[start]; 3]) => {
+                    ids.pop();
+                    last.end = bytes.end;
+                }
+                _ => words.push((bytes, start..ids.len())),
+            }
         });
         if ids.is_empty() {
             ids.push(UNKNOWN);

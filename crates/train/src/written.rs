@@ -3,9 +3,11 @@ use turnlight_transcript::{Chat, Options, Reader};
 /// The group of written chats that no training ever reads, so that it can be the test.
 pub const HELD_OUT_GROUP: &str = "retail";
 
-const FILES: [&[u8]; 2] = [
+const FILES: [&[u8]; 4] = [
     include_bytes!("../../../data/support-chats.jsonl"),
-    include_bytes!("../../../data/hard-cases.jsonl"),
+    include_bytes!("../../../data/messages.jsonl"),
+    include_bytes!("../../../data/repeats.jsonl"),
+    include_bytes!("../../../data/temper.jsonl"),
 ];
 
 /// The project's model-written, model-labelled chats. The calm ones are known to have no cause.
