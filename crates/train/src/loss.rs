@@ -3,12 +3,15 @@
 use burn::tensor::Tensor;
 use burn::tensor::activation::{log_sigmoid, log_softmax};
 use turnlight_model::{Config, Matrix, Prediction, highest};
+use turnlight_switches::softmax;
 use turnlight_transcript::Reason;
 
 use crate::example::Example;
 
 const REASON_WEIGHT: f32 = 0.5;
 const CAUSE_WEIGHT: f32 = 2.0;
+/// The attention that a turn should get, for each share that a cause gets.
+const BYSTANDER_SHARE: f64 = 0.05;
 /// Keeps a document model from growing certain of what it has merely memorised.
 const LABEL_SMOOTHING: f32 = 0.1;
 
@@ -29,6 +32,10 @@ pub fn loss(prediction: Prediction, examples: &[&Example], config: &Config) -> T
 
     let risks = prediction.scores.clone().narrow(1, 0, 1);
     let risk_values = Matrix::from_tensor(risks.clone()).values;
+    let additions = prediction.attention.zip(prediction.cause);
+    let attention_values =
+        additions.as_ref().map(|(logits, _)| Matrix::from_tensor(logits.clone()).values);
+    let mut attention_slopes = Vec::new();
     let (mut risk, mut cause) = (YesOrNo::default(), YesOrNo::default());
     let mut reasons = Matrix::zeros(risk_values.len(), Reason::ALL.len());
     for example in examples {
@@ -37,19 +44,59 @@ pub fn loss(prediction: Prediction, examples: &[&Example], config: &Config) -> T
         let labelled =
             example.escalate_at.and_then(|turn| example.prefixes.binary_search(&turn).ok());
         risk.ask_about_risk(example.class, labelled, logits);
-        cause.ask_about_causes(example, labelled);
+        let Some(attention_values) = &attention_values else { continue };
+        for (&turns, share) in example.prefixes.iter().zip(cause_shares(example, labelled)) {
+            let causes = example.causes.as_deref().unwrap_or_default();
+            let logits = &attention_values[cause.yes.len()..][..turns];
+            attention_slopes
+                .extend(attention_slope(logits, causes).map(|slope| att() * share * slope));
+            cause.ask_about_causes(causes, turns, CAUSE_WEIGHT * share);
+        }
         if let Some(reason) = example.reason {
-            // A model that fires a turn late should still give this reason.
+            // A model that fires early or late should still give this reason.
             let at = labelled.unwrap_or_else(|| highest(logits));
-            for (prefix, share) in (at..logits.len()).zip([1.0, 0.3]) {
-                reasons.row_mut(first_row + prefix)[reason as usize] = REASON_WEIGHT * share;
+            for prefix in 0..logits.len().min(at + 2) {
+                let nearness = 0.3_f32.powi(prefix.abs_diff(at) as i32);
+                reasons.row_mut(first_row + prefix)[reason as usize] = REASON_WEIGHT * nearness;
             }
         }
     }
-    let Some(causes) = prediction.cause else { return risk.loss(risks) };
+    let Some((attention, causes)) = additions else { return risk.loss(risks) };
+    let slopes = Matrix { values: attention_slopes, columns: 1 }.into_tensor(&attention.device());
     risk.loss(risks)
         + cause.loss(causes)
+        + (attention * slopes).sum()
         + cross_entropy(prediction.scores.narrow(1, 1, Reason::ALL.len()), reasons)
+}
+
+fn att() -> f32 {
+    static A: std::sync::LazyLock<f32> =
+        std::sync::LazyLock::new(|| std::env::var("AT").map_or(0.2, |s| s.parse().unwrap()));
+    *A
+}
+
+/// How much the causes count at each prefix. They are marked with hindsight, so in a chat that
+/// escalates they count from then on, or on the whole chat if that turn is unknown.
+fn cause_shares(example: &Example, labelled: Option<usize>) -> impl Iterator<Item = f32> {
+    let last = example.prefixes.len() - 1;
+    let first = if example.class == Some(0) { 0 } else { labelled.unwrap_or(last) };
+    let half = if example.causes.is_some() { 0.5 } else { 0.0 };
+    (0..=last).map(move |prefix| {
+        half * (f32::from(prefix == last) + f32::from(prefix >= first) / (last + 1 - first) as f32)
+    })
+}
+
+/// The gradient of the cross-entropy between attention and an even share for each cause, or for
+/// each turn if there is none. Left alone, attention settles on whichever state sums the chat up.
+fn attention_slope(logits: &[f32], causes: &[usize]) -> impl Iterator<Item = f32> {
+    let targets: Vec<f64> = (1..=logits.len())
+        .map(|turn| if causes.contains(&turn) { 1.0 } else { BYSTANDER_SHARE })
+        .collect();
+    let total: f64 = targets.iter().sum();
+    softmax(logits)
+        .into_iter()
+        .zip(targets)
+        .map(move |(weight, target)| (weight - target / total) as f32)
 }
 
 fn cross_entropy(logits: Tensor<2>, targets: Matrix) -> Tensor<1> {
@@ -75,11 +122,11 @@ impl YesOrNo {
         let calm = match (class, labelled) {
             (_, Some(prefix)) => prefix,
             (Some(0), None) => logits.len(),
-            (escalates, None) => {
-                let riskiest = escalates.map(|_| highest(logits));
-                return (0..logits.len())
-                    .for_each(|prefix| self.push(true, f32::from(Some(prefix) == riskiest)));
+            // A smooth maximum: a hard one can settle on a prefix that holds no evidence, and stay there.
+            (Some(_), None) => {
+                return softmax(logits).into_iter().for_each(|share| self.push(true, share as f32));
             }
+            (None, None) => return logits.iter().for_each(|_| self.push(true, 0.0)),
         };
         // Firing early is a smaller fault than firing on a calm chat.
         let (riskiest, gravity) =
@@ -92,23 +139,8 @@ impl YesOrNo {
             .for_each(|after| self.push(true, 0.5 * (f32::from(after == 0) + 1.0 / rest as f32)));
     }
 
-    /// Causes are marked with hindsight, so they count from the escalation on, or else on the whole chat.
-    fn ask_about_causes(&mut self, example: &Example, labelled: Option<usize>) {
-        let last = example.prefixes.len() - 1;
-        let first = if example.class == Some(0) { 0 } else { labelled.unwrap_or(last) };
-        for (prefix, &turns) in example.prefixes.iter().enumerate() {
-            let share = 0.5
-                * (f32::from(prefix == last)
-                    + f32::from(prefix >= first) / (last + 1 - first) as f32);
-            for turn in 1..=turns {
-                match &example.causes {
-                    Some(causes) => {
-                        self.push(causes.contains(&turn), CAUSE_WEIGHT * share / turns as f32)
-                    }
-                    None => self.push(false, 0.0),
-                }
-            }
-        }
+    fn ask_about_causes(&mut self, causes: &[usize], turns: usize, weight: f32) {
+        (1..=turns).for_each(|turn| self.push(causes.contains(&turn), weight / turns as f32));
     }
 
     fn loss(self, logits: Tensor<2>) -> Tensor<1> {

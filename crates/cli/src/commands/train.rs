@@ -1,7 +1,7 @@
 //! `turnlight train`.
 
 use std::fs::File;
-use std::io::{BufReader, Write};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Instant;
@@ -14,7 +14,7 @@ use turnlight_train::{
     ChatFigures, LabelCounts, Progress, Settings, Start, WordVectors, cross_validate,
     train_on_chats, train_on_documents,
 };
-use turnlight_transcript::{Chat, Document, Record};
+use turnlight_transcript::{Chat, Document, Record, utf8_stream};
 
 use crate::input::Input;
 use crate::output::{self, AtomicFile, safe};
@@ -110,9 +110,8 @@ pub fn run(mut args: Args) -> Result<()> {
 
 fn read_vectors(path: &Path) -> Result<Arc<WordVectors>> {
     let file = File::open(path).with_context(|| format!("cannot open {}", path.display()))?;
-    Ok(Arc::new(
-        WordVectors::read(BufReader::new(file)).with_context(|| path.display().to_string())?,
-    ))
+    let read = || anyhow::Ok(WordVectors::read(utf8_stream(file)?)?);
+    Ok(Arc::new(read().with_context(|| path.display().to_string())?))
 }
 
 fn read(input: &Input) -> Result<(Vec<Chat>, Vec<Document>)> {
@@ -243,8 +242,9 @@ fn reporter(figure: &'static str) -> impl FnMut(Progress) {
     let (mut since, mut seen) = (None, 0);
     move |progress| match progress {
         Progress::Step { done, tokens } => {
+            // The clock starts when an epoch's first step ends, so that step's tokens do not count.
+            seen += if since.is_some() { tokens } else { 0 };
             since.get_or_insert_with(Instant::now);
-            seen += tokens;
             bar.set_position((done * TICKS as f64) as u64);
         }
         Progress::Epoch { epoch, validation } => {

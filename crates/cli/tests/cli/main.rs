@@ -9,3 +9,4 @@ mod ratings;
 mod score;
 mod study;
 mod switches;
+mod train;
