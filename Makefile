@@ -48,7 +48,7 @@ build: setup ## Build what ships: target/release/turnlight, dist/ and pkg/
 	@bash scripts/setup.sh wasm-opt
 	cargo build --release -p turnlight $(features)
 	trunk build --release --cargo-profile web $(features)
-	wasm-opt -O2 --strip-debug --strip-producers $(wasm_features) dist/turnlight-wasm_bg.wasm -o dist/turnlight-wasm_bg.wasm
+	wasm-opt -O2 --low-memory-unused --strip-debug --strip-producers $(wasm_features) dist/turnlight-wasm_bg.wasm -o dist/turnlight-wasm_bg.wasm
 	cp $(packaged) pkg/
 	node scripts/offline.js dist
 

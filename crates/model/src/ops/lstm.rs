@@ -121,13 +121,13 @@ fn advance<S: Simd>(
 ) {
     let width = hidden.len();
     for at in offsets::<S>(width) {
-        let input = sigmoid::<S>(load(simd, sums, at));
-        let forget = sigmoid::<S>(load(simd, sums, width + at));
-        let candidate = tanh::<S>(load(simd, sums, 2 * width + at));
-        let output = sigmoid::<S>(load(simd, sums, 3 * width + at));
+        let input = sigmoid(simd, load(simd, sums, at));
+        let forget = sigmoid(simd, load(simd, sums, width + at));
+        let candidate = tanh(simd, load(simd, sums, 2 * width + at));
+        let output = sigmoid(simd, load(simd, sums, 3 * width + at));
         let old = load(simd, old_cell, at);
         let cell = forget.mul_add(old, input * candidate);
-        let squashed = tanh::<S>(cell);
+        let squashed = tanh(simd, cell);
         store::<S>(cell, new_cell, at);
         store::<S>(output * squashed, hidden, at);
         if cfg!(feature = "autodiff")

@@ -25,8 +25,11 @@ pub fn offsets<S: Simd>(width: usize) -> impl Iterator<Item = usize> {
 
 /// A minimax rational fit on [-7, 7]; within 2e-6 of tanh everywhere.
 #[inline(always)]
-pub fn tanh<S: Simd>(x: S::f32s) -> S::f32s {
-    let x = x.max(-7.0).min(7.0);
+pub fn tanh<S: Simd>(simd: S, x: S::f32s) -> S::f32s {
+    // WebAssembly's own min and max take several instructions each, to honour NaN and signed zero.
+    let limit = S::f32s::splat(simd, 7.0);
+    let x = limit.simd_lt(x).select(limit, x);
+    let x = x.simd_lt(-limit).select(-limit, x);
     let square = x * x;
     let odd = square
         .mul_add(1.237_357_2e-5, 3.033_818_2e-3)
@@ -41,8 +44,8 @@ pub fn tanh<S: Simd>(x: S::f32s) -> S::f32s {
 }
 
 #[inline(always)]
-pub fn sigmoid<S: Simd>(x: S::f32s) -> S::f32s {
-    tanh::<S>(x * 0.5).mul_add(0.5, 0.5)
+pub fn sigmoid<S: Simd>(simd: S, x: S::f32s) -> S::f32s {
+    tanh(simd, x * 0.5).mul_add(0.5, 0.5)
 }
 
 pub fn tanh_in_place(values: &mut [f32]) {
@@ -50,12 +53,12 @@ pub fn tanh_in_place(values: &mut [f32]) {
     fn run<S: Simd>(simd: S, values: &mut [f32]) {
         let mut vectors = values.chunks_exact_mut(S::f32s::LEN);
         for vector in &mut vectors {
-            store::<S>(tanh::<S>(load(simd, vector, 0)), vector, 0);
+            store::<S>(tanh(simd, load(simd, vector, 0)), vector, 0);
         }
         let rest = vectors.into_remainder();
         let mut padded = [0.0; WIDEST_VECTOR];
         padded[..rest.len()].copy_from_slice(rest);
-        rest.copy_from_slice(&tanh::<S>(load(simd, &padded, 0)).as_slice()[..rest.len()]);
+        rest.copy_from_slice(&tanh(simd, load(simd, &padded, 0)).as_slice()[..rest.len()]);
     }
     dispatch!(Level::new(), simd => run(simd, values));
 }
