@@ -1,4 +1,4 @@
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 use turnlight_analysis::Thresholds;
@@ -149,9 +149,10 @@ impl Study {
         if !(1..=MAX_CHATS).contains(&chats.len()) {
             return Err(format!("it has {} chats, not 1 to {MAX_CHATS}", chats.len()));
         }
+        let mut ids = BTreeSet::new();
         for (index, chat) in chats.iter().enumerate() {
             let named = |cause| format!("chat {} ({:?}): {cause}", index + 1, chat.id);
-            if chats[..index].iter().any(|earlier| earlier.id == chat.id) {
+            if !ids.insert(chat.id.as_str()) {
                 return Err(named("an earlier chat has the same id".into()));
             }
             chat.check(methods).map_err(named)?;
