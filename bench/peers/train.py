@@ -17,7 +17,7 @@ from torch.nn import functional as F
 from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence, pad_sequence
 
 # As in crates/model and crates/train.
-LOOK_BACK, LOOK_AHEAD, REASONS, MOST_PREFIXES = 3, 2, 5, 48
+LOOK_BACK, LOOK_AHEAD, REASONS, MOST_PREFIXES = 5, 4, 5, 48
 BATCH_SIZE, TOKEN_DROPOUT, DROPOUT = 64, 0.03, 0.2
 
 setup = json.loads(input())

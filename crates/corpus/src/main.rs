@@ -1,5 +1,6 @@
 //! Assembles the bundled model's training data, test sets and word vectors.
 
+mod alternatives;
 mod messages;
 mod noise;
 mod sources;
@@ -18,7 +19,7 @@ use turnlight_transcript::Chat;
 
 use crate::sources::{Part, Sources};
 
-/// Writes train.jsonl, validation.jsonl, embeddings.txt, and a tune- and a test- file for each source.
+/// Writes train.jsonl, validation.jsonl, embeddings.txt, logs-dstc2.jsonl, and a test- file for each source.
 #[derive(Parser)]
 struct Args {
     /// The folder with the public data sets that the model card lists
@@ -34,10 +35,16 @@ fn main() -> Result<()> {
     let sources = Sources::read(&data)?;
     fs::create_dir_all(&out)?;
     for (name, chats) in sources.evaluated() {
-        write(&out.join(format!("tune-{name}.jsonl")), chats.part(Part::Tune))?;
         write(&out.join(format!("test-{name}.jsonl")), chats.part(Part::Test))?;
     }
-    let validation = sources.evaluated().into_iter().flat_map(|(_, chats)| chats.part(Part::Tune));
+    // Most teams know only whether a chat was handed over.
+    let bare = |chat: &Chat| Chat { escalate_at: None, causes: None, reason: None, ..chat.clone() };
+    write(
+        &out.join("logs-dstc2.jsonl"),
+        &Vec::from_iter(sources.dstc2.part(Part::Tune).map(bare)),
+    )?;
+    let validation =
+        sources.written.part(Part::Tune).chain(sources.messages.unseen.part(Part::Tune));
     write(&out.join("validation.jsonl"), validation)?;
     write(
         &out.join("train.jsonl"),

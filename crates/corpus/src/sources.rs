@@ -67,8 +67,8 @@ impl Sources {
         };
         Ok(Self {
             written: Divided(written_chats().map(|chat| (part(&chat), chat)).collect()),
-            star: Divided::read(&folder.join("star.jsonl.gz"), 55, 20)?,
-            rsics: Divided::read(&folder.join("rsics.jsonl.gz"), 45, 25)?,
+            star: Divided::read(&folder.join("star.jsonl.gz"), 75, 0)?,
+            rsics: Divided::read(&folder.join("rsics.jsonl.gz"), 70, 0)?,
             multidogo: Divided::read(&folder.join("multidogo.jsonl.gz"), 100, 0)?,
             dstc2: Divided::read(&folder.join("dstc2.jsonl.gz"), 0, 50)?,
             messages: Messages::read(&folder.join("utterances.jsonl.gz"))?,

@@ -8,6 +8,7 @@ use rand::seq::IndexedRandom;
 use rand_pcg::Pcg64Mcg;
 use turnlight_transcript::{Chat, Reason};
 
+use crate::alternatives::alternatives;
 use crate::messages::Messages;
 use crate::noise::{restate, typo, with_stray_word, without_punctuation};
 use crate::sources::{Divided, Part, Sources, customer_turns};
@@ -15,7 +16,7 @@ use crate::sources::{Divided, Part, Sources, customer_turns};
 type Maker<'a> = fn(&mut Splicer<'a>) -> Chat;
 
 /// How many chats of each kind are made.
-fn mix<'a>() -> [(usize, Maker<'a>); 14] {
+fn mix<'a>() -> [(usize, Maker<'a>); 15] {
     [
         (102_000, Splicer::written),
         (30_000, Splicer::real_calm),
@@ -27,6 +28,7 @@ fn mix<'a>() -> [(usize, Maker<'a>); 14] {
         (15_000, Splicer::after_calm_turns),
         (18_000, Splicer::third_statement),
         (15_000, Splicer::second_statement),
+        (24_000, Splicer::alternatives),
         (7_500, Splicer::corrections),
         (9_000, Splicer::repeated_answers),
         (6_000, Splicer::long_calm),
@@ -182,6 +184,12 @@ impl<'a> Splicer<'a> {
         labelled(self.among_calm_turns(statements, false), None)
     }
 
+    fn alternatives(&mut self) -> Chat {
+        let turns = alternatives(self.random);
+        let insists = turns.iter().any(|(_, is_cause)| *is_cause);
+        labelled(self.scatter(turns), insists.then_some((3, Reason::Repeat)))
+    }
+
     fn corrections(&mut self) -> Chat {
         let count = self.random.random_range(1..4);
         let corrections =
@@ -301,15 +309,18 @@ impl<'a> Splicer<'a> {
         chat.scored_texts().take(self.random.random_range(1..=most)).map(str::to_owned).collect()
     }
 
-    /// Scatters `texts`, in order, through a calm chat. Each turn comes with whether it is a cause.
+    /// Each turn comes with whether it is a cause.
     fn among_calm_turns(&mut self, texts: Vec<String>, are_causes: bool) -> Vec<(String, bool)> {
+        self.scatter(texts.into_iter().map(|text| (text, are_causes)).collect())
+    }
+
+    /// Scatters `inserted`, in order, through a calm chat.
+    fn scatter(&mut self, inserted: Vec<(String, bool)>) -> Vec<(String, bool)> {
         let mut turns: Vec<_> = self.calm_turns(8).into_iter().map(|text| (text, false)).collect();
         let mut places: Vec<usize> =
-            texts.iter().map(|_| self.random.random_range(0..=turns.len())).collect();
+            inserted.iter().map(|_| self.random.random_range(0..=turns.len())).collect();
         places.sort_unstable();
-        for (place, text) in places.into_iter().zip(texts).rev() {
-            turns.insert(place, (text, are_causes));
-        }
+        places.into_iter().zip(inserted).rev().for_each(|(place, turn)| turns.insert(place, turn));
         turns
     }
 
@@ -322,7 +333,7 @@ impl<'a> Splicer<'a> {
     }
 }
 
-fn pick<'a, T>(items: &'a [T], random: &mut Pcg64Mcg) -> &'a T {
+pub fn pick<'a, T>(items: &'a [T], random: &mut Pcg64Mcg) -> &'a T {
     items.choose(random).expect("no pool is empty")
 }
 

@@ -56,7 +56,7 @@ impl<'a> Batch<'a> {
             if prefixes.binary_search(&count).is_ok() {
                 self.prefix_rows.extend(first_turn..first_turn + count);
                 self.prefix_lengths.push(count);
-                self.look_ahead.values.extend(repetition.look_ahead());
+                repetition.look_ahead(&mut self.look_ahead.values);
             }
         }
         self.chat_lengths.push(turns.len());

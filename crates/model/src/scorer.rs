@@ -141,7 +141,11 @@ impl Conversation {
         };
 
         let so_far = encoded.as_ref().map(|rows| tensor(rows.values.clone(), rows.columns));
-        let look_ahead = || tensor(self.repetition.look_ahead().collect(), LOOK_AHEAD_FEATURES);
+        let look_ahead = || {
+            let mut features = Vec::with_capacity(turns * LOOK_AHEAD_FEATURES);
+            self.repetition.look_ahead(&mut features);
+            tensor(features, LOOK_AHEAD_FEATURES)
+        };
         let prediction = han.predict(so_far, look_ahead, &[turns], &mut |vectors| vectors);
         let values = |tensor: Option<_>| {
             tensor.map_or_else(Vec::new, |tensor| Matrix::from_tensor(tensor).values)

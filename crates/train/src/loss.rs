@@ -10,6 +10,7 @@ use crate::example::Example;
 
 const REASON_WEIGHT: f32 = 0.5;
 const CAUSE_WEIGHT: f32 = 2.0;
+const ATTENTION_WEIGHT: f32 = 0.2;
 /// The attention that a turn should get, for each share that a cause gets.
 const BYSTANDER_SHARE: f64 = 0.05;
 /// Keeps a document model from growing certain of what it has merely memorised.
@@ -48,8 +49,9 @@ pub fn loss(prediction: Prediction, examples: &[&Example], config: &Config) -> T
         for (&turns, share) in example.prefixes.iter().zip(cause_shares(example, labelled)) {
             let causes = example.causes.as_deref().unwrap_or_default();
             let logits = &attention_values[cause.yes.len()..][..turns];
-            attention_slopes
-                .extend(attention_slope(logits, causes).map(|slope| att() * share * slope));
+            attention_slopes.extend(
+                attention_slope(logits, causes).map(|slope| ATTENTION_WEIGHT * share * slope),
+            );
             cause.ask_about_causes(causes, turns, CAUSE_WEIGHT * share);
         }
         if let Some(reason) = example.reason {
@@ -67,12 +69,6 @@ pub fn loss(prediction: Prediction, examples: &[&Example], config: &Config) -> T
         + cause.loss(causes)
         + (attention * slopes).sum()
         + cross_entropy(prediction.scores.narrow(1, 1, Reason::ALL.len()), reasons)
-}
-
-fn att() -> f32 {
-    static A: std::sync::LazyLock<f32> =
-        std::sync::LazyLock::new(|| std::env::var("AT").map_or(0.2, |s| s.parse().unwrap()));
-    *A
 }
 
 /// How much the causes count at each prefix. They are marked with hindsight, so in a chat that

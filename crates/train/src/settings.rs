@@ -53,7 +53,7 @@ impl Recipe {
         weight_decay: 0.05,
         embedding_rate: 0.05,
         token_dropout: 0.03,
-        embedding_dropout: 0.2,
+        embedding_dropout: 0.15,
         dropout: 0.2,
     };
     pub const FINE_TUNING: Self =

@@ -148,7 +148,14 @@ fn repetition(model: &Model, turns: &[Vec<u32>]) -> [Matrix; 2] {
             })
             .collect()
     };
-    let meanings: Vec<_> = turns.iter().map(meaning).collect();
+    let wording = |tokens: &Vec<u32>| -> Vec<f32> {
+        let signed = |token: &u32| idf(token) * [1.0, -1.0][*token as usize / 251 % 2];
+        (0..251)
+            .map(|slot| tokens.iter().filter(|&token| token % 251 == slot).map(signed).sum())
+            .collect()
+    };
+    let kinds: [Vec<_>; 2] =
+        [turns.iter().map(meaning).collect(), turns.iter().map(wording).collect()];
     let dot = |a: &[f32], b: &[f32]| a.iter().zip(b).map(|(a, b)| a * b).sum::<f32>();
     let closest = |turn: &[f32], others: &[Vec<f32>]| {
         let cosine = |other: &Vec<f32>| {
@@ -158,11 +165,13 @@ fn repetition(model: &Model, turns: &[Vec<u32>]) -> [Matrix; 2] {
         cosines.sort_by(|a, b| b.total_cmp(a));
         [4.0 * cosines[0], 4.0 * cosines[1]]
     };
-    let (mut back, mut ahead) = (Matrix::zeros(0, 3), Matrix::zeros(0, 2));
-    for (index, turn) in meanings.iter().enumerate() {
-        back.values.extend(closest(turn, &meanings[..index]));
-        back.values.push(turns[index].iter().map(idf).sum::<f32>().ln_1p() - 2.0);
-        ahead.values.extend(closest(turn, &meanings[index + 1..]));
+    let (mut back, mut ahead) = (Matrix::zeros(0, 5), Matrix::zeros(0, 4));
+    for (index, tokens) in turns.iter().enumerate() {
+        for vectors in &kinds {
+            back.values.extend(closest(&vectors[index], &vectors[..index]));
+            ahead.values.extend(closest(&vectors[index], &vectors[index + 1..]));
+        }
+        back.values.push(tokens.iter().map(idf).sum::<f32>().ln_1p() - 2.0);
     }
     [back, ahead]
 }
