@@ -19,8 +19,10 @@ packaged := dist/turnlight-wasm.js dist/turnlight-wasm_bg.wasm LICENSE-APACHE LI
 # What rustc emits for this target, and SIMD from .cargo/config.toml.
 wasm_features := $(addprefix --enable-,simd bulk-memory multivalue mutable-globals \
 	nontrapping-float-to-int reference-types sign-ext)
+# Rust keeps nothing in the first kilobyte of memory, and saying so lets loads take their offsets for free.
+optimise = wasm-opt -O2 --low-memory-unused --strip-debug --strip-producers $(wasm_features) $(1) -o $(1)
 
-.PHONY: help setup demo serve page offline cli build test test-rust test-browser lint
+.PHONY: help setup demo serve page offline cli web release build test test-rust test-browser lint
 
 help: ## List these targets
 	@grep -hE '^[a-z-]+:.*## ' $(MAKEFILE_LIST) | sed 's/:.*## /|/' | awk -F'|' '{ printf "%-14s%s\n", $$1, $$2 }'
@@ -28,7 +30,7 @@ help: ## List these targets
 setup: ## Install the build tools that are missing
 	@bash scripts/setup.sh rust node trunk wasm-bindgen
 
-demo: offline serve ## Build the page and serve it
+demo: web serve ## Build the page and serve it
 
 serve: setup ## Serve dist/ as it is, on PORT
 	node scripts/serve.js dist $(PORT)
@@ -44,15 +46,20 @@ cli: ## Build target/debug/turnlight
 	@bash scripts/setup.sh rust
 	cargo build -p turnlight $(features)
 
-build: setup ## Build what ships: target/release/turnlight, dist/ and pkg/
+web: setup ## Build dist/ and pkg/ as they ship
 	@bash scripts/setup.sh wasm-opt
-	cargo build --release -p turnlight $(features)
 	trunk build --release --cargo-profile web $(features)
-	wasm-opt -O2 --low-memory-unused --strip-debug --strip-producers $(wasm_features) dist/turnlight-wasm_bg.wasm -o dist/turnlight-wasm_bg.wasm
+	$(call optimise,dist/turnlight-wasm_bg.wasm)
 	cp $(packaged) pkg/
 	node scripts/offline.js dist
 
-test: test-rust cli offline test-browser ## Run every test
+release: ## Build target/release/turnlight
+	@bash scripts/setup.sh rust
+	cargo build --release -p turnlight $(features)
+
+build: release web ## Build all that ships
+
+test: test-rust cli web test-browser ## Run every test
 
 test-rust: ## Run the Rust tests, and the model's on both backends
 	@bash scripts/setup.sh rust

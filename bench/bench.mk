@@ -6,11 +6,11 @@ peers := $(TURNLIGHT_CACHE)/torch
 export PEER_PYTHON ?= $(peers)/bin/python
 ndarray_dist := target/bench/ndarray
 
-.PHONY: bench bench-setup bench-ndarray bench-svm
+.PHONY: bench bench-setup bench-ndarray bench-svm foreign-logits
 
 $(peers)/bin/python:
 	micromamba create --yes --quiet --prefix $(peers) --override-channels -c conda-forge \
-		python=3.12 pytorch-cpu onnx scikit-learn
+		python=3.12 pytorch-cpu onnx scikit-learn transformers
 
 bench-setup: $(PEER_PYTHON) ## Install the peers, and build the benchmarks' helper
 	@bash scripts/setup.sh rust node chromium
@@ -26,9 +26,11 @@ bench-ndarray: setup ## Build the page on burn-ndarray, for `make bench` to show
 	@bash scripts/setup.sh wasm-opt
 	mkdir -p $(ndarray_dist)
 	trunk build --release --cargo-profile web --features ndarray --dist $(ndarray_dist)
-	wasm-opt -O2 --strip-debug --strip-producers $(wasm_features) \
-		$(ndarray_dist)/turnlight-wasm_bg.wasm -o $(ndarray_dist)/turnlight-wasm_bg.wasm
+	$(call optimise,$(ndarray_dist)/turnlight-wasm_bg.wasm)
 
 bench-svm: $(PEER_PYTHON) ## Test TF-IDF with a linear SVM on 20 Newsgroups, from the folder DATA
 	$(if $(DATA),,$(error Set DATA to the folder that holds 20news-train.jsonl.gz and 20news-test.jsonl.gz))
 	@$(PEER_PYTHON) bench/svm.py "$(DATA)/20news-train.jsonl.gz" "$(DATA)/20news-test.jsonl.gz"
+
+foreign-logits: $(PEER_PYTHON) ## Export DistilBERT's attention on the demo chats, for `turnlight switches`
+	$(PEER_PYTHON) bench/peers/foreign_logits.py < www/demo-chats.jsonl > docs/distilbert-logits.jsonl
