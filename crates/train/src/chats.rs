@@ -8,7 +8,7 @@ use turnlight_model::{Model, Parts, Preset, ScoreError};
 use turnlight_transcript::Chat;
 
 use crate::calibration::{Moves, risk_threshold};
-use crate::example::{Example, label};
+use crate::example::Example;
 use crate::fit::{Lessons, fit};
 use crate::holdout::{Member, divide, fingerprint};
 use crate::settings::Recipe;
@@ -32,7 +32,7 @@ pub struct LabelCounts {
 impl LabelCounts {
     /// Counts them.
     pub fn of(chats: &[Chat]) -> Self {
-        let count = |wanted| chats.iter().filter(|chat| label(chat) == wanted).count();
+        let count = |wanted| chats.iter().filter(|chat| chat.escalate == wanted).count();
         Self { escalated: count(Some(true)), calm: count(Some(false)), unlabelled: count(None) }
     }
 }
@@ -144,7 +144,7 @@ pub fn cross_validate(
 
 fn usable(chats: Vec<Chat>) -> Vec<Chat> {
     let teaches = |chat: &Chat| {
-        chat.scored_texts().next().is_some() && (label(chat).is_some() || chat.causes.is_some())
+        chat.scored_texts().next().is_some() && (chat.escalate.is_some() || chat.causes.is_some())
     };
     chats.into_iter().map(Chat::cut_at_handoff).filter(teaches).collect()
 }
@@ -163,7 +163,7 @@ fn learnable(chats: Vec<Chat>) -> Result<Vec<Chat>, TrainError> {
 
 fn member(chat: &Chat) -> Member<'_> {
     Member {
-        class: label(chat).map(usize::from),
+        class: chat.escalate.map(usize::from),
         group: chat.group.as_deref(),
         fingerprint: fingerprint(chat.scored_texts()),
     }
@@ -212,7 +212,7 @@ fn score(
         let trace = model.trace(chat.scored_texts())?;
         let last = trace.steps().last().map_or(0.0, |step| step.risk.into());
         Ok((
-            (if live { trace.peak_risk() } else { last }, label(chat) == Some(true)),
+            (if live { trace.peak_risk() } else { last }, chat.escalate == Some(true)),
             Moves::of(&trace),
         ))
     };

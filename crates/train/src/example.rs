@@ -32,7 +32,7 @@ impl Example {
     /// A chat that has been cut at the handoff. Unless `live`, only the whole of it and its label count.
     pub fn from_chat(chat: &Chat, tokenizer: &Tokenizer, live: bool) -> Self {
         let turns = chat.scored_texts().map(|text| tokenizer.tokenize(text).ids).collect();
-        let whole = Self::whole(turns, label(chat).map(usize::from));
+        let whole = Self::whole(turns, chat.escalate.map(usize::from));
         if !live {
             return whole;
         }
@@ -54,8 +54,4 @@ impl Example {
     pub fn rows(&self) -> usize {
         self.turns.iter().map(Vec::len).chain(self.prefixes.iter().copied()).sum()
     }
-}
-
-pub fn label(chat: &Chat) -> Option<bool> {
-    chat.escalate.or(chat.escalate_at.map(|_| true))
 }

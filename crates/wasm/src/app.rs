@@ -1,8 +1,9 @@
 //! The page's shell: a bar of tabs above the visible view.
 
-use turnlight_ui::{Go, ModelAction, ModelMenu, Models, Navigation, Notice, View, use_navigation};
+use turnlight_ui::{
+    Go, Kept, ModelAction, ModelMenu, Models, Navigation, Notice, View, use_navigation,
+};
 use wasm_bindgen::UnwrapThrowExt;
-use web_sys::Element;
 use yew::prelude::*;
 
 fn route(view: View) -> Html {
@@ -73,7 +74,7 @@ pub fn App() -> Html {
                 if let Some(error) = &models.error { <Notice {ondismiss}>{ error }</Notice> }
                 if models.current.is_some() {
                     <ContextProvider<UseReducerHandle<Navigation>> context={navigation}>
-                        for view in View::ALL { <Kept {view} /> }
+                        for view in View::ALL { <OnceVisited {view} /> }
                     </ContextProvider<UseReducerHandle<Navigation>>>
                 }
             </main>
@@ -82,31 +83,22 @@ pub fn App() -> Html {
 }
 
 #[derive(PartialEq, Properties)]
-struct KeptProps {
+struct OnceVisitedProps {
     view: View,
 }
 
-/// Starts a view on its first visit. While hidden, it lives on in an element outside the document.
+/// Starts a view on its first visit, and keeps it from then on.
 #[component]
-fn Kept(&KeptProps { view }: &KeptProps) -> Html {
+fn OnceVisited(&OnceVisitedProps { view }: &OnceVisitedProps) -> Html {
     let visible = use_navigation().view == view;
-    let slot = use_node_ref();
-    let host = use_memo((), |()| gloo::utils::document().create_element("div").unwrap_throw());
     let started = use_state_eq(|| false);
     use_effect_with(visible, {
-        let (slot, host, started) = (slot.clone(), host.clone(), started.setter());
-        move |&visible| match slot.cast::<Element>().filter(|_| visible) {
-            Some(slot) => {
-                slot.append_child(&host).unwrap_throw();
+        let started = started.setter();
+        move |&visible| {
+            if visible {
                 started.set(true);
             }
-            None => host.remove(),
         }
     });
-    html! {
-        <>
-            <div ref={slot} />
-            if *started { { create_portal(route(view), Element::clone(&host)) } }
-        </>
-    }
+    html! { <Kept {visible}>if *started { { route(view) } }</Kept> }
 }

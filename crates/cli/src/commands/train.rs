@@ -16,7 +16,7 @@ use turnlight_train::{
 };
 use turnlight_transcript::{Chat, Document, Record, utf8_stream};
 
-use crate::input::Input;
+use crate::input::{Input, ensure_not_an_input};
 use crate::output::{self, AtomicFile, safe};
 use crate::{messages, progress};
 
@@ -65,13 +65,7 @@ pub fn run(mut args: Args) -> Result<()> {
     // Find out now, not after training, if the model could not be saved; but leave nothing behind if interrupted.
     drop(AtomicFile::create(&args.out)?);
     let sources = args.input.files.iter().chain(&args.validation).chain(&args.embeddings);
-    if let Ok(out) = args.out.canonicalize() {
-        ensure!(
-            sources.filter_map(|path| path.canonicalize().ok()).all(|path| path != out),
-            "--out names {}, which is being read",
-            args.out.display()
-        );
-    }
+    ensure_not_an_input(&args.out, sources)?;
     let start = match args.preset {
         Some(preset) => {
             Start::Preset(preset, args.embeddings.as_deref().map(read_vectors).transpose()?)
