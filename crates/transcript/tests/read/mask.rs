@@ -14,6 +14,28 @@ fn addresses_and_numbers_are_hidden() {
         ("06.12.34.56.78, tel07700900123", "[phone], tel[phone]"),
         ("on 2025-03-14 020\u{a0}7946\u{a0}0958", "on 2025-03-14 [phone]"),
         ("电话１３８００１３８０００, ٠٥٠١٢٣٤٥٦٧", "电话[phone], [phone]"),
+        ("我的邮箱是jo@163.cn谢谢, 用户@例子.中国", "我的邮箱是[email]谢谢, [email]"),
+        ("jo @ example.com or jo@ example.com", "[email] or [email]"),
+        ("jo(at)example(dot)com; jo [at] example.org", "[email]; [email]"),
+        ("it is jo dot li at example dot com, or jo at gmail.com", "it is [email], or [email]"),
+        ("https://x.example/?jo%40example.com", "https://x.example/?[email]"),
+        ("<jo\u{200b}@example.com>, \"jo li\"@example.com", "<[email]>, [email]"),
+        ("4111\n1111\n1111\n1111 or 4111, 1111, 1111, 1111.", "[card] or [card]."),
+        ("3782*822463*10005 or 4111     1111     1111     1111", "[card] or [card]"),
+        ("415·555·0132, 415,555,0132; 07700\n900123", "[phone], [phone]; [phone]"),
+        ("0044 20 7946 0958 or ＋81（3）1234ー5678", "[phone] or [phone]"),
+        ("\u{202a}+1 415\u{2011}555\u{2060}0132\u{202c}", "\u{202a}[phone]\u{202c}"),
+        ("just in case 4155550132", "just in case [phone]"),
+        ("the mobile on the booking is 4155550132", "the mobile on the booking is [phone]"),
+        (
+            "about my order 07700900123 or order 415-555-0132",
+            "about my order [phone] or order [phone]",
+        ),
+        ("order 48213377 020 7946 0958", "order 48213377 [phone]"),
+        ("order 4111-1111-1111-1111", "order [card]"),
+        ("TEL5550132, phone #5550132, call 2012 2045", "TEL[phone], phone #[phone], call [phone]"),
+        ("06.12.34 56 78 or (8452) 12-03-25", "[phone] or [phone]"),
+        ("$20 415 555 0132 or 5550132 $20", "$[phone] or [phone] $20"),
     ] {
         assert_eq!(mask(text), masked);
     }
@@ -26,6 +48,15 @@ fn what_the_agent_needs_is_kept() {
         "on 2025-03-14 09:14:00 or 14/03/2025, for 2024-2025",
         "I paid $1,234,567.00 and 12345.67, 2@3.50, @support",
         "order #48213377, booking number is 1234567890, ref AB1234567",
+        "order 48213377. 3 days ago, order 48213377 (2 items), #48213377",
+        "my card was charged twice for order 4821337712",
+        "order 112-1234567-1234567, INV-2025-00412, tracking 1Z999AA10123456784",
+        "tracking number 9400111899223197428490",
+        "550e8400-e29b-41d4-a716-446655440000",
+        "from 03/14/25 - 03/18/25, on 14.03.25 09:14, flight 482 14/03/2025",
+        "open 10.30-11.45, was 49.99/59.99, now 1.234.567 €, or $200, $300, $1000",
+        "in 2021, 2022, 2023, 2024 I paid 1,234,567, 2024 was less",
+        "look at example.com @ 5pm, 50%40 off",
     ] {
         assert_eq!(mask(text), text);
     }
@@ -35,12 +66,21 @@ proptest! {
     #![proptest_config(crate::fuzz::seeded(1_000))]
 
     #[test]
-    fn ranges_are_in_order_and_on_characters(text in "[0-9０٣ ().+@＠/a-cé-]{0,60}") {
+    fn ranges_are_in_order_and_on_characters(text in "([0-9０٣ ().+@＠/a-cé邮,\"\n\u{200b}-]|4111| at | dot |order |%40){0,60}") {
         let mut end = 0;
         for masked in masked_ranges(&text) {
             prop_assert!(masked.bytes.start >= end && text.get(masked.bytes.clone()).is_some());
             end = masked.bytes.end;
         }
+    }
+
+    #[test]
+    fn no_phone_survives(
+        before in "((at|on|me|12|2025-03-14|9\\.99|order 48213377|£5)[,:]? ){0,3}",
+        phone in "(\\+[1-9]{2} |0)[1-9]{2,3}[ .\u{a0}-]?[0-9]{3}[ .\u{a0}-]?[0-9]{4}",
+    ) {
+        let masked = mask(&format!("{before}{phone} thanks"));
+        prop_assert!(masked.ends_with("] thanks") && !masked.contains(&phone[..6]), "{masked}");
     }
 
     #[test]
