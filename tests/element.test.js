@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
-import { CALM, EAGER_MODEL, FAILING, MODEL_BYTES, hostPage, shownTurns } from "./support/hosts.js";
-import { HOSTILE_TEXTS, assertAccessible, assertClose, chatOf, openPage } from "./support/index.js";
-import { repoPath, scoreWithCli, turnlight } from "./support/index.js";
+import { CALM, EAGER_MODEL, FAILING, LONG_CHAT, MODEL_BYTES, hostPage, trainPlainModel } from "./support/hosts.js";
+import { HOSTILE_TEXTS, assertAccessible, assertClose, assertFits, assertWholeLetters, chatOf, openPage } from "./support/index.js";
+import { repoPath, scoreWithCli, shownTurns, turnlight } from "./support/index.js";
 
 /** Opens a 320 px host page, on a sub-path and with the wrong wasm type, and logs its events. */
 async function openHost(t, { body = "<turnlight-chat></turnlight-chat>", css = "", files, ...options } = {}) {
@@ -45,7 +45,11 @@ test("it shows the CLI's numbers, the reason and the key turns", async (t) => {
   assert.ok((await chat.locator(".tl-top-cause").count()) > 0);
   const { name, id } = JSON.parse(turnlight(["info", "--json"]));
   assert.equal(await chat.locator("[data-model]").textContent(), `Model: ${name} · ${id.slice(0, 8)}`);
-  assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 320);
+  await assertFits(page);
+  const titles = await chat.locator(".tl-heading").evaluateAll((all) =>
+    all.map((heading) => [getComputedStyle(heading).fontSize, getComputedStyle(heading, "::before").content]),
+  );
+  assert.deepEqual(titles, [["0px", '"Attn"'], ["0px", '"Switch"']], "a narrow column shows its short title alone");
 });
 
 test("only what changed is re-scored, and the result is as if scored afresh", async (t) => {
@@ -139,7 +143,7 @@ test("an element that leaves the page can be collected", async (t) => {
 
 test("an agent jumps to the cause of a 43-turn chat by keyboard", async (t) => {
   const { page, chat, call } = await openHost(t);
-  await call("setTranscript", chatOf([...longChat(42), "let me talk to a human"]));
+  await call("setTranscript", LONG_CHAT);
   const jump = chat.getByRole("button", { name: /^Jump to turn/ }).last();
   const turn = await jump.locator("b").textContent();
   await jump.focus();
@@ -194,6 +198,15 @@ test("it runs a model from a URL, and never falls back when that fails", async (
   await chat.evaluate((element) => element.setAttribute("model", "good.safetensors"));
   await chat.getByText("Model: eager").waitFor();
   assert.deepEqual((await events("escalate")).map(({ turn }) => turn), [1]);
+});
+
+test("a model without attention shows no columns and no badge", async (t) => {
+  const body = `<turnlight-chat model="plain.safetensors"></turnlight-chat>`;
+  const { page, chat, call } = await openHost(t, { body, files: { "plain.safetensors": trainPlainModel() } });
+  await call("setTranscript", chatOf(FAILING));
+  await chat.getByRole("button", { name: "Copy note" }).waitFor();
+  assert.equal(await chat.locator(".tl-heading, .tl-cell, [data-uniformity]").count(), 0);
+  await assertAccessible(page);
 });
 
 test("it says when the engine is missing", async (t) => {
@@ -268,9 +281,9 @@ for (const colorScheme of ["light", "dark"]) {
     await assertAccessible(page);
     const texts = [...HOSTILE_TEXTS, `<b>let me talk to a human</b> ${"x".repeat(5000)}`];
     await call("setTranscript", chatOf(texts));
-    assert.deepEqual(await shownTurns(chat), texts);
+    await assertWholeLetters(chat.locator("[data-turn] .tl-text"), texts);
     assert.equal(await chat.locator("script, img").count(), 0);
-    await chat.getByText("It cannot read some turns").waitFor();
+    await chat.getByText(/It cannot read \d+ turns/).waitFor();
     for (const part of [".tl-desk", ".tl-scroller"]) {
       assert.ok(await chat.locator(part).evaluate((box) => box.scrollWidth <= box.clientWidth), part);
     }
@@ -279,12 +292,12 @@ for (const colorScheme of ["light", "dark"]) {
 
   test(`the example desk works, in ${colorScheme}`, async (t) => {
     const page = await openPage(t, { path: "desk/", colorScheme });
-    await page.getByRole("log").getByText(`"id":"1041"`).waitFor();
+    await page.getByRole("log").getByText("chat 1041").waitFor();
     await assertAccessible(page);
     await page.getByRole("button", { name: "Opening hours" }).click();
     await page.getByText("No clear cause").waitFor();
     await page.getByRole("textbox", { name: "Message" }).fill("let me talk to a human");
     await page.keyboard.press("Enter");
-    await page.getByRole("log").getByText(`"id":"1042","turn":3`).waitFor();
+    await page.getByRole("log").getByText("chat 1042, turn 3").waitFor();
   });
 }

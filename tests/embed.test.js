@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { CALM, EAGER_MODEL, FAILING, hostPage, shownTurns } from "./support/hosts.js";
-import { assertAccessible, assertClose, chatOf, newPage, scoreWithCli, startServer } from "./support/index.js";
+import { CALM, EAGER_MODEL, FAILING, hostPage } from "./support/hosts.js";
+import { assertAccessible, assertClose, chatOf, newPage, scoreWithCli, shownTurns, startServer } from "./support/index.js";
 
 /**
  * Frames the iframe page in a desk on a second origin. The desk logs what it hears, and answers

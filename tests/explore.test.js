@@ -2,19 +2,10 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { gzipSync } from "node:zlib";
-import {
-  HOSTILE_TEXTS,
-  assertAccessible,
-  chatOf,
-  jsonLines,
-  openPage,
-  repoPath,
-  scoreWithCli,
-  turnlight,
-} from "./support/index.js";
+import { HOSTILE_TEXTS, asLines, assertAccessible, assertFits, button, chatOf, choose, jsonLines } from "./support/index.js";
+import { openPage, repoPath, scoreWithCli, turnlight } from "./support/index.js";
 
 const WRITTEN = jsonLines(readFileSync(repoPath("data/support-chats.jsonl"), "utf8"));
-const lines = (chats) => chats.map((chat) => JSON.stringify(chat)).join("\n");
 
 /** Written chats with some labels wrong or missing and some handoffs, so that any model errs. */
 const CHATS = WRITTEN.filter((_, index) => index % 11 === 0).map(({ id, turns, escalate }, index) => ({
@@ -25,16 +16,14 @@ const CHATS = WRITTEN.filter((_, index) => index % 11 === 0).map(({ id, turns, e
 }));
 const UNCUT = CHATS.filter((chat) => !chat.handoff_at);
 
-const choose = (page, content, name = "chats.jsonl") =>
-  page.getByLabel("Open chats").setInputFiles({ name, mimeType: "text/plain", buffer: Buffer.from(content) });
-const button = (page, name) => page.getByRole("button", { name, exact: true });
+const openChats = (page, contents, name = "chats.jsonl") => choose(page, "Open chats", { [name]: contents });
 const selected = (page, count) => page.getByText(new RegExp(`^${count} chats? selected`)).waitFor();
 const chatButtons = (page) => page.getByRole("table", { name: "Chats" }).locator("td button");
 const menu = (page, name) => page.getByRole("combobox", { name });
 
 async function explore(t, chats, options = {}) {
   const page = await openPage(t, { path: "#explore", ...options });
-  await choose(page, gzipSync(lines(chats)), "chats.jsonl.gz");
+  await openChats(page, gzipSync(asLines(chats)), "chats.jsonl.gz");
   await selected(page, chats.length);
   await page.getByRole("region", { name: "Switches" }).waitFor();
   return page;
@@ -54,7 +43,7 @@ function assertShows(text, value) {
 }
 
 test("shows the numbers that turnlight eval gives", async (t) => {
-  const { chats, unlabelled, live, paper } = JSON.parse(turnlight(["eval", "-", "--json"], { input: lines(CHATS) }));
+  const { chats, unlabelled, live, paper } = JSON.parse(turnlight(["eval", "-", "--json"], { input: asLines(CHATS) }));
   const page = await explore(t, CHATS);
 
   const totals = {
@@ -141,7 +130,8 @@ test("opens a chat by keyboard, and comes back to its row", async (t) => {
   await chatButtons(page).nth(3).press("Enter");
   const { text } = UNCUT.find((chat) => chat.id === id).turns.find((turn) => turn.role === "customer");
   await page.locator('[data-turn="1"]', { hasText: text }).waitFor();
-  await page.goBack();
+  await page.getByText(id, { exact: true }).waitFor();
+  await button(page, "← All chats").click();
   await page.locator("td button:focus", { hasText: id }).waitFor();
 });
 
@@ -156,22 +146,22 @@ test("hands the selection to the studio", async (t) => {
 
 test("scores thousands of chats in view of a progress bar, and can be stopped", async (t) => {
   const page = await openPage(t, { path: "#explore" });
-  await choose(page, lines(WRITTEN));
+  await openChats(page, asLines(WRITTEN));
   await page.getByText(new RegExp(`Scored [1-9]\\d* of ${WRITTEN.length} chats`)).waitFor();
   await button(page, "Close").click();
   await button(page, "Try the demo chats").click();
   const demos = jsonLines(readFileSync(repoPath("www/demo-chats.jsonl"), "utf8"));
   await selected(page, demos.length);
-  await choose(page, lines(WRITTEN));
+  await openChats(page, asLines(WRITTEN));
   await selected(page, WRITTEN.length);
   assert.equal(await chatButtons(page).count(), 20);
 });
 
 test("says what is wrong with a file, and keeps what it can read", async (t) => {
   const page = await openPage(t, { path: "#explore" });
-  await choose(page, '{"label": "a", "text": "A document."}');
+  await openChats(page, '{"label": "a", "text": "A document."}');
   await page.getByRole("alert").getByText("Explore is for chats").waitFor();
-  await choose(page, `${lines(UNCUT.slice(0, 2))}\n{"turns": 3}`);
+  await openChats(page, `${asLines(UNCUT.slice(0, 2))}\n{"turns": 3}`);
   await page.getByRole("alert").getByText("line 3").waitFor();
   await selected(page, 2);
 });
@@ -183,12 +173,12 @@ for (const [colorScheme, width] of /** @type {const} */ ([["light", 1280], ["dar
     await assertAccessible(page);
 
     const hostile = HOSTILE_TEXTS.map((text) => ({ ...chatOf([text], text), escalate: false }));
-    await choose(page, lines([...hostile, ...CHATS]));
+    await openChats(page, asLines([...hostile, ...CHATS]));
     await page.getByText("As numbers").click();
     await assertAccessible(page);
     await button(page, "Chat").click();
     const shown = await page.locator("td [dir=auto]").allTextContents();
     HOSTILE_TEXTS.forEach((text, row) => assert.equal(shown[row], text.slice(0, 200)));
-    assert.equal(await page.evaluate("document.documentElement.scrollWidth"), width);
+    await assertFits(page);
   });
 }

@@ -4,8 +4,10 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { gzipSync } from "node:zlib";
-import { asLines, assertShows, button, messageBox, openFile, openLive, texts, typeChat, untilTurns } from "./live-page.js";
-import { assertAccessible, assertClose, chatOf, jsonLines, repoPath, scoreWithCli, scratch, turnlight } from "./support/index.js";
+import { trainPlainModel } from "./support/hosts.js";
+import { HOSTILE_TEXTS, asLines, assertAccessible, assertClose, assertWholeLetters, button, chatOf, choose } from "./support/index.js";
+import { jsonLines, repoPath, scoreWithCli, scratch, shownTurns, turnlight } from "./support/index.js";
+import { assertShows, messageBox, openFile, openLive, typeChat, untilTurns } from "./support/live.js";
 
 const CHATS = [chatOf(["refund", "refund please"], "first"), chatOf(["get me a human"], "second")];
 const alertWith = (page, hasText) => page.getByRole("alert").filter({ hasText }).waitFor();
@@ -35,7 +37,7 @@ test("a file of many chats can be paged through, and its bad lines are named", a
 
 test("a file that cannot be read is refused by name, and the chat stays", async (t) => {
   const page = await openLive(t);
-  const before = await texts(page);
+  const before = await shownTurns(page);
   for (const [name, contents, error] of [
     ["empty.jsonl", "", /empty\.jsonl.*empty/],
     ["other.json", '{"colour": "red"}', /other\.json.*unknown format/],
@@ -45,7 +47,7 @@ test("a file that cannot be read is refused by name, and the chat stays", async 
     await openFile(page, name, contents);
     await alertWith(page, error);
   }
-  assert.deepEqual(await texts(page), before);
+  assert.deepEqual(await shownTurns(page), before);
 });
 
 test("a dropped chat is scored until a person takes over", async (t) => {
@@ -58,7 +60,17 @@ test("a dropped chat is scored until a person takes over", async (t) => {
   }, asLines([{ turns: turns.map(([role, text]) => ({ role, text })) }]));
   await messageBox(page).dispatchEvent("drop", { dataTransfer });
   await page.getByRole("row", { name: /finally.*Not scored/ }).waitFor();
-  assert.deepEqual(await texts(page), ["human please"]);
+  assert.deepEqual(await shownTurns(page), ["human please"]);
+});
+
+test("a file that misses the drop zone does not replace the page", async (t) => {
+  const page = await openLive(t);
+  const refused = await page.getByRole("banner").evaluate((bar) => {
+    const dataTransfer = new DataTransfer();
+    dataTransfer.items.add(new File(["{}"], "chat.json"));
+    return !bar.dispatchEvent(new DragEvent("dragover", { dataTransfer, bubbles: true, cancelable: true }));
+  });
+  assert.ok(refused);
 });
 
 test("a pasted transcript opens, asking who the customer is; a pasted message stays a message", async (t) => {
@@ -68,14 +80,14 @@ test("a pasted transcript opens, asking who the customer is; a pasted message st
   await assertAccessible(page);
   await button(page, "Ana").click();
   await untilTurns(page, 2);
-  assert.deepEqual(await texts(page), ["my card was declined", "the blue one"]);
+  assert.deepEqual(await shownTurns(page), ["my card was declined", "the blue one"]);
 
   await button(page, "New chat").click();
   await paste(page, "Order: 1234\nName: Jo");
   assert.equal(await messageBox(page).inputValue(), "Order: 1234\nName: Jo");
   await paste(page, asLines([CHATS[1]]));
   await untilTurns(page, 1);
-  assert.deepEqual(await texts(page), ["get me a human"]);
+  assert.deepEqual(await shownTurns(page), ["get me a human"]);
 
   await button(page, "Paste…").click();
   await page.getByLabel("Paste a transcript").fill("Ana: hello\nMika: Hi!\nAna: a person\nNoor: I'm here.\nAna: good");
@@ -84,7 +96,7 @@ test("a pasted transcript opens, asking who the customer is; a pasted message st
   await page.getByRole("combobox", { name: "Noor" }).selectOption("Human agent");
   await button(page, "Continue").click();
   await untilTurns(page, 2);
-  assert.deepEqual(await texts(page), ["hello", "a person"]);
+  assert.deepEqual(await shownTurns(page), ["hello", "a person"]);
 });
 
 test("a column that only seems to divide a CSV file can be declined", async (t) => {
@@ -95,7 +107,7 @@ test("a column that only seems to divide a CSV file can be declined", async (t) 
   await button(page, "Wer").click();
   await button(page, "There is no such column").click();
   await untilTurns(page, 2);
-  assert.deepEqual(await texts(page), ["lost bag", "a refund"]);
+  assert.deepEqual(await shownTurns(page), ["lost bag", "a refund"]);
 });
 
 test("a large CSV file shows its progress, on a dark track in dark mode", async (t) => {
@@ -132,11 +144,34 @@ test("a broken model is refused with the reason, and the running one is kept", a
   await alertWith(page, /cut\.safetensors.*truncated.*still running/);
   await openFile(page, "page.safetensors", "<!doctype html><h1>Not found</h1>");
   await alertWith(page, /page\.safetensors.*HTML page/);
-  const before = await texts(page);
+  const before = await shownTurns(page);
   await openFile(page, "ours.safetensors", model, "Open model…");
   await page.getByText("Model: ours.safetensors").waitFor();
   assert.equal(await page.getByRole("alert").count(), 0);
-  assert.deepEqual(await texts(page), before);
+  assert.deepEqual(await shownTurns(page), before);
+});
+
+test("no view offers what the model does not have", async (t) => {
+  const page = await openLive(t);
+  await openFile(page, "plain.safetensors", trainPlainModel(), "Open model…");
+  await page.getByText("Model: plain.safetensors").waitFor();
+  await page.locator("[data-column], [data-uniformity], canvas").first().waitFor({ state: "detached" });
+  await assertAccessible(page);
+
+  await button(page, "Explore").click();
+  await button(page, "Try the demo chats").click();
+  await page.getByRole("combobox", { name: "Risk" }).waitFor();
+  assert.equal(await page.getByRole("combobox", { name: /Reason|Attention/ }).count(), 0);
+
+  await button(page, "Studio").click();
+  await button(page, "Make a study").click();
+  await choose(page, "Open a file of chats", { "chats.jsonl": readFileSync(repoPath("data/support-chats.jsonl")).subarray(0, 60_000) });
+  const methods = page.getByRole("group", { name: "Methods to compare" }).locator("label");
+  assert.deepEqual(await methods.allTextContents(), ["Latest turn (control)", "Random (control)"]);
+  await page.getByLabel("Random").uncheck();
+  await page.getByLabel("Fewest turns").fill("1");
+  await button(page, "Make the study").click();
+  await page.getByRole("definition").filter({ hasText: /^Latest turn \(control\)$/ }).waitFor();
 });
 
 for (const [preset, cells] of [["eeap2", 2], ["ep", 0]]) {
@@ -166,6 +201,9 @@ for (const [preset, cells] of [["eeap2", 2], ["ep", 0]]) {
     assertClose(weights, scored.attention, 0.0052);
     await assertAccessible(page);
 
+    await box.fill(HOSTILE_TEXTS[0]);
+    await assertWholeLetters(page.locator("[data-sentence] .tl-text"), [HOSTILE_TEXTS[0]]);
+
     await openFile(page, "topics.jsonl", asLines(documents));
     await button(page, "Next").click();
     assert.equal(await box.inputValue(), documents[1].text);
@@ -175,7 +213,7 @@ for (const [preset, cells] of [["eeap2", 2], ["ep", 0]]) {
     await box.fill("my own words");
     await button(page, "Use the bundled model").click();
     assert.equal(await messageBox(page).inputValue(), "not sent yet");
-    assert.deepEqual(await texts(page), ["where is my bag"]);
+    assert.deepEqual(await shownTurns(page), ["where is my bag"]);
     await openFile(page, "topics.safetensors", readFileSync(model), "Open model…");
     assert.equal(await box.inputValue(), "my own words");
   });

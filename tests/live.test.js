@@ -2,8 +2,10 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
-import { assertShows, button, messageBox, openLive, row, texts, typeChat, untilTurns } from "./live-page.js";
-import { HOSTILE_TEXTS, assertAccessible, chatOf, jsonLines, repoPath, scoreWithCli } from "./support/index.js";
+import { LONG_CHAT } from "./support/hosts.js";
+import { HOSTILE_TEXTS, asLines, assertAccessible, assertFits, assertWholeLetters, button, chatOf } from "./support/index.js";
+import { jsonLines, repoPath, scoreWithCli, shownTurns } from "./support/index.js";
+import { assertShows, messageBox, openFile, openLive, row, typeChat, untilTurns } from "./support/live.js";
 
 const DEMOS = jsonLines(readFileSync(repoPath("www/demo-chats.jsonl"), "utf8"));
 const TYPED = ["hello", "where is my parcel", "order 8841", "where is my parcel", "let me talk to a human"];
@@ -117,6 +119,26 @@ test("hover and the keyboard explain switches, and repeats link both ways", asyn
   assert.equal(await focused(), "4");
   await button(page, "Go to turn 5").click();
   assert.equal(await focused(), "5");
+  assert.equal(await page.getByRole("tooltip").count(), 0, "a click on a link must not cover the chat");
+});
+
+test("a long chat opens at its first key turn, and the page stays where it is", async (t) => {
+  const page = await openLive(t, { viewport: { width: 320, height: 640 } });
+  await openFile(page, "long.json", asLines([LONG_CHAT]));
+  await untilTurns(page, 43);
+  await page.waitForFunction(() => {
+    const { x, y } = document.querySelector(".tl-top-cause").getBoundingClientRect();
+    return document.elementFromPoint(x + 9, y + 9)?.closest("[data-turn='7']");
+  });
+  assert.equal(await page.evaluate("scrollY"), 0);
+});
+
+test("words are marked faintly in a turn that hardly mattered", async (t) => {
+  const page = await openLive(t);
+  const [{ attention, cause }] = scoreWithCli([DEMOS[0]]);
+  const faint = await page.locator("[data-turn]").evaluateAll((rows) => rows.map((row) => row.matches(".tl-minor")));
+  assert.ok(faint[attention.indexOf(Math.min(...attention))]);
+  assert.ok(!faint[cause.indexOf(Math.max(...cause))]);
 });
 
 test("hostile text shows as typed, and marks cover whole letters", async (t) => {
@@ -124,15 +146,11 @@ test("hostile text shows as typed, and marks cover whole letters", async (t) => 
   const plain = "hello there, I would like to speak to a human about this";
   const messages = [...HOSTILE_TEXTS, "😤😤😤", "  two  spaces\nand a line ", plain, `👨‍👩‍👧‍👦 e\u0301 ${plain}`];
   await typeChat(page, messages);
-  assert.deepEqual(await texts(page), messages);
+  assert.deepEqual(await shownTurns(page), messages);
   const [analysis] = scoreWithCli([chatOf(messages)]);
   await assertShows(page, analysis);
 
-  const pieces = await page.locator("[data-turn] .tl-text").evaluateAll((all) =>
-    all.map((text) => [...text.childNodes].map((node) => node.textContent ?? "")),
-  );
-  const graphemes = (text) => [...new Intl.Segmenter().segment(text)].map(({ segment }) => segment);
-  pieces.forEach((parts, index) => assert.deepEqual(parts.flatMap(graphemes), graphemes(messages[index])));
+  await assertWholeLetters(page.locator("[data-turn] .tl-text"), messages);
   const marks = await row(page, messages.length).locator("mark").allTextContents();
   const words = messages.at(-1).split(/ |(?=,)/);
   assert.ok(marks.length > 0 && marks.every((mark) => words.includes(mark)), `marked: ${marks}`);
@@ -142,7 +160,7 @@ test("hostile text shows as typed, and marks cover whole letters", async (t) => 
   assert.equal(await row(page, 2).locator(".tl-text").evaluate((text) => getComputedStyle(text).direction), "rtl");
   assert.equal(await page.title(), "Turnlight");
   assert.doesNotMatch(await page.locator("#app").innerHTML(), /NaN| style=/);
-  assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 320);
+  await assertFits(page);
 });
 
 test("a blank message is ignored, and one past the limit is refused but kept", async (t) => {
@@ -154,7 +172,7 @@ test("a blank message is ignored, and one past the limit is refused but kept", a
   await messageBox(page).press("Enter");
   assert.match(await page.getByRole("alert").textContent(), /limit is 100000/);
   assert.equal((await messageBox(page).inputValue()).length, 100_002);
-  assert.deepEqual(await texts(page), []);
+  assert.deepEqual(await shownTurns(page), []);
   assert.doesNotMatch(await page.locator("#app").innerHTML(), /NaN/);
 });
 
@@ -169,7 +187,7 @@ test("another view hides the chat without losing it", async (t) => {
   assert.equal(await messageBox(page).inputValue(), "half a thought");
   await messageBox(page).press("Enter");
   await untilTurns(page, 6);
-  assert.deepEqual(await texts(page), [...TYPED, "half a thought"]);
+  assert.deepEqual(await shownTurns(page), [...TYPED, "half a thought"]);
 });
 
 test("once loaded, the page requests nothing and stores nothing", async (t) => {

@@ -33,14 +33,22 @@ async function useThePage(page) {
   assertClose(cells, scoreWithCli([chatOf(FAILING)])[0].attention, 0.0051);
   assert.equal(await page.$eval("[data-turn]", (row) => getComputedStyle(row).display), "flex", "styles apply");
 
-  const input = await page.$("main input[type=file]");
-  await (input.setInputFiles ?? input.uploadFile).call(input, repoPath("crates/transcript/tests/samples/rasa-tracker.json"));
+  const upload = async (selector, path) => {
+    const input = await page.waitForSelector(`${selector} input[type=file]`);
+    await (input.setInputFiles ?? input.uploadFile).call(input, repoPath(path));
+  };
+  await upload("main", "crates/transcript/tests/samples/rasa-tracker.json");
   await page.waitForSelector(`[data-turn="5"] [data-column=attention]`);
-  for (const view of ["Explore", "Studio"]) {
-    await click(view);
-    await page.waitForSelector("main input[type=file]");
-    assert.equal(await page.$eval("nav [aria-current]", (tab) => tab.textContent), view);
-  }
+  await upload(".tl-model", "crates/model/bundled.safetensors");
+  await page.waitForSelector(".tl-model button");
+
+  await click("Explore");
+  await upload(".tl-explore", "www/demo-chats.jsonl");
+  await page.waitForSelector(".tl-explore-findings svg");
+  await click("Make a study from these");
+  await page.waitForSelector(".tl-studio form .tl-primary:enabled");
+  await click("Make the study");
+  await page.waitForSelector(".tl-instructions");
   assert.deepEqual(requests.filter((address) => address !== url && !/^(data|blob):/.test(address)), []);
 }
 

@@ -5,8 +5,8 @@ import { readFileSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { before, test } from "node:test";
 import { build, createServer } from "vite";
-import { FAILING, hostPage, shownTurns } from "./support/hosts.js";
-import { assertClose, chatOf, newPage, openPage, repoPath, scoreWithCli, scratch } from "./support/index.js";
+import { FAILING, hostPage } from "./support/hosts.js";
+import { assertClose, chatOf, newPage, openPage, repoPath, scoreWithCli, scratch, shownTurns } from "./support/index.js";
 
 const app = scratch();
 const run = (command, ...args) => execFileSync(command, args, { cwd: app, encoding: "utf8" });

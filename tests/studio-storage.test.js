@@ -6,8 +6,8 @@ import { pathToFileURL } from "node:url";
 import { chromium } from "playwright-core";
 import puppeteer from "puppeteer-core";
 import { findBrowser } from "./support/browsers.js";
-import { assertAccessible, newPage, openPage, repoPath, scratch, startServer } from "./support/index.js";
-import { atItem, button, choose, exported, openStudy, press, pressEach, ratingsIn, resultsOf, startAs } from "./support/studio.js";
+import { assertAccessible, button, choose, newPage, openPage, repoPath, scratch, startServer } from "./support/index.js";
+import { atItem, exported, openStudy, press, pressEach, ratingsIn, resultsOf, startAs } from "./support/studio.js";
 
 const OFFLINE = repoPath("dist/turnlight-offline.html");
 const fixture = (name) => readFileSync(repoPath("crates/ratings/tests/fixtures", name), "utf8");

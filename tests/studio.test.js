@@ -3,10 +3,10 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { HOSTILE_TEXTS, assertAccessible, assertClose, jsonLines, openPage, repoPath, scratch, turnlight } from "./support/index.js";
-import {
-  SMALL, atItem, button, choose, downloaded, exported, openStudy, press, pressEach, ratingsIn, resultsOf, startAs, studyOf,
-} from "./support/studio.js";
+import { HOSTILE_TEXTS, assertAccessible, assertClose, assertFits, button, choose, jsonLines, openPage } from "./support/index.js";
+import { repoPath, scratch, turnlight } from "./support/index.js";
+import { SMALL, atItem, downloaded, exported, openStudy, press, pressEach, ratingsIn, resultsOf } from "./support/studio.js";
+import { startAs, studyOf } from "./support/studio.js";
 
 const studio = (t, options) => openPage(t, { path: "#studio", ...options });
 const WRITTEN = readFileSync(repoPath("data/support-chats.jsonl"), "utf8").split("\n").slice(0, 60).join("\n");
@@ -19,9 +19,6 @@ async function tabTo(page, name) {
     await page.keyboard.press("Tab");
   }
 }
-
-const assertFits = async (page) =>
-  assert.ok(await page.evaluate("document.documentElement.scrollWidth <= innerWidth"), "the page scrolls sideways");
 
 test("the demo's 30 items are rated and exported by keyboard alone, and the CLI merges them", async (t) => {
   const page = await studio(t);
@@ -69,6 +66,7 @@ test("each rating goes to the method that was shown, and the page's results are 
   await button(page, "Results").click();
   await choose(page, "Add raters' exports", { "own.csv": own });
   await page.getByText("own.csv").waitFor();
+  await page.getByText("Paired differences").waitFor();
   const shown = await page.locator(".tl-studio").innerText();
   const { agreement, methods, differences: [{ difference, interval }], raters } = resultsOf(both);
   assert.equal(raters.length, 2);
@@ -121,6 +119,38 @@ test("a selection in Explore becomes a study", async (t) => {
   await page.getByText("60 chats in your selection").waitFor();
   await button(page, "Make the study").click();
   await page.getByText("60 chats read").waitFor();
+});
+
+test("large ratings are merged in view of a progress bar, and a later choice wins", async (t) => {
+  const page = await studio(t);
+  const rows = Array.from({ length: 10_000 }, (_, row) => `a,chat-${Math.floor(row / 5)},method-${row % 5},${row % 11}`);
+  const [large, small] = [rows, ["b,chat-0,method-0,3"]].map((rows) => `rater,chat,method,rating\n${rows.join("\n")}`);
+  await button(page, "Merge ratings").click();
+  const merging = page.waitForFunction(() => document.querySelector("progress"));
+  await choose(page, "Add raters' exports", { "large.csv": large });
+  await merging;
+  await choose(page, "Add raters' exports", { "small.csv": small });
+  await page.getByRole("heading", { name: "Raters: 2 · Chats: 2000 · Ratings: 10001" }).waitFor();
+});
+
+test("a large study's chats are read thirty at a time", async (t) => {
+  const page = await studio(t);
+  await openStudy(page, studyOf(Array.from({ length: 40 }, (_, chat) => [`order ${chat}`])));
+  const chats = page.getByRole("list", { name: "Chat" });
+  for (const [label, count] of [["Read the chats", 30], ["Show more chats", 40]]) {
+    await button(page, label).click();
+    await chats.nth(count - 1).waitFor();
+    assert.equal(await chats.count(), count);
+  }
+  assert.equal(await button(page, "Show more chats").count(), 0);
+});
+
+test("on a phone the scale stays in reach under a long chat", async (t) => {
+  const page = await studio(t, { viewport: { width: 320, height: 640 } });
+  await openStudy(page, studyOf([Array(20).fill("where is my bag")]));
+  await startAs(page, "Sam");
+  const { y, height } = await button(page, "10").boundingBox();
+  assert.ok(y + height <= 640);
 });
 
 test("a double click or a held key rates one item", async (t) => {

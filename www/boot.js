@@ -12,6 +12,13 @@ function embeddedEngine() {
   return new Response(packed.stream().pipeThrough(new DecompressionStream("gzip")));
 }
 
+// A file that misses a drop zone would replace the page, and the chat with it.
+addEventListener("dragover", (event) => {
+  if (event.defaultPrevented || !event.dataTransfer?.types.includes("Files")) return;
+  event.preventDefault();
+  event.dataTransfer.dropEffect = "none";
+});
+
 // No top-level await: the offline file bundles this as a classic script.
 startEngine(embeddedEngine()).then(
   () => mountPage(root),

@@ -22,10 +22,12 @@ export function turnlight(args, { input, cwd, status = 0 } = {}) {
 /** The objects in JSON Lines text. */
 export const jsonLines = (text) => text.trim().split("\n").map((line) => JSON.parse(line));
 
+/** Objects as JSON Lines text. */
+export const asLines = (records) => records.map((record) => JSON.stringify(record)).join("\n");
+
 /** The CLI's analysis of each chat. */
 export function scoreWithCli(chats, args = []) {
-  const input = chats.map((chat) => JSON.stringify(chat)).join("\n");
-  return jsonLines(turnlight(["score", "-", "--json", ...args], { input }));
+  return jsonLines(turnlight(["score", "-", "--json", ...args], { input: asLines(chats) }));
 }
 
 /** A chat in which only the customer speaks. */

@@ -1,6 +1,7 @@
 // Host pages and chats for the tests of the element and the iframe page.
 import { readFileSync } from "node:fs";
-import { repoPath } from "./cli.js";
+import { join } from "node:path";
+import { repoPath, scratch, turnlight } from "./cli.js";
 
 export const MODEL_BYTES = readFileSync(repoPath("crates/model/bundled.safetensors"));
 
@@ -30,5 +31,18 @@ export const CALM = ["What time do you open on Saturday?", "Great, thank you"];
 export const hostPage = (body, head = "") =>
   `<!doctype html><html lang="en"><meta charset="utf-8"><title>Host</title>${head}<main>${body}</main></html>`;
 
-/** The text of every scored turn that a page, frame or locator shows. */
-export const shownTurns = (scope) => scope.locator("[data-turn] .tl-text").allTextContents();
+/** A chat of 43 turns with bot replies, in which only turn 7 is a cause. */
+export const LONG_CHAT = {
+  id: "long",
+  turns: Array.from({ length: 43 }, (_, index) => [
+    { role: "customer", text: index === 6 ? "let me talk to a human" : ["yes", "ok thanks", "Tuesday", `${index}`][index % 4] },
+    { role: "bot", text: "Thank you. Is there anything else?" },
+  ]).flat(),
+};
+
+/** A chat model with neither attention nor causes, barely trained. */
+export function trainPlainModel() {
+  const [folder, chats] = [scratch(), readFileSync(repoPath("data/support-chats.jsonl"), "utf8").split("\n").slice(0, 200)];
+  turnlight(["train", "-", "--preset", "ep", "--epochs", "1", "--out", "plain.safetensors"], { cwd: folder, input: chats.join("\n") });
+  return readFileSync(join(folder, "plain.safetensors"));
+}

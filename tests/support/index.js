@@ -14,6 +14,7 @@ import { repoPath } from "./cli.js";
 import { serve } from "./server.js";
 
 export * from "./cli.js";
+export * from "./controls.js";
 export { STRICT_CSP } from "./server.js";
 
 /** Text that has broken other highlighters. Each must show exactly as typed. */

@@ -1,6 +1,7 @@
 // A rater's moves in the studio, and studies whose every weight the test knows.
 import { readFileSync } from "node:fs";
 import { chatOf, jsonLines, repoPath, turnlight } from "./cli.js";
+import { button, choose } from "./controls.js";
 
 const FIXTURE = JSON.parse(readFileSync(repoPath("crates/ratings/tests/fixtures/study-v1.json"), "utf8"));
 
@@ -15,14 +16,6 @@ export function studyOf(chats, fields = {}) {
 
 /** Six items: three chats under two methods. */
 export const SMALL = studyOf(["bag", "bill", "seat"].map((topic) => [`my ${topic}`, "hello?", "a person please"]));
-
-export const button = (page, name) => page.getByRole("button", { name, exact: true });
-
-/** Chooses files, given as `{ name: text }`, with the button that has this label. */
-export function choose(page, label, files) {
-  const chosen = Object.entries(files).map(([name, text]) => ({ name, mimeType: "text/plain", buffer: Buffer.from(text) }));
-  return page.getByLabel(label).setInputFiles(chosen);
-}
 
 export const openStudy = (page, study = SMALL) => choose(page, "Open a study", { "study.json": JSON.stringify(study) });
 

@@ -43,7 +43,11 @@ function show(chat) {
 for (const chat of inbox) {
   const button = nav.appendChild(document.createElement("button"));
   button.textContent = `#${chat.id} ${chat.subject}`;
-  button.addEventListener("click", () => show(chat));
+  button.addEventListener("click", () => {
+    show(chat);
+    // On a narrow screen the panel is below the inbox.
+    panel.scrollIntoView({ block: "nearest" });
+  });
 }
 
 form.addEventListener("submit", (event) => {
@@ -56,7 +60,7 @@ form.addEventListener("submit", (event) => {
 
 panel.addEventListener("escalate", ({ detail }) => {
   const line = document.createElement("p");
-  line.textContent = `escalate ${JSON.stringify(detail)}`;
+  line.textContent = `escalate: chat ${detail.id}, turn ${detail.turn}, ${detail.reason}`;
   document.getElementById("events")?.append(line);
 });
 

@@ -3,9 +3,8 @@
 use std::rc::Rc;
 
 use turnlight_transcript::Chat;
-use turnlight_ui::{Go, Notice, Pacer, Shared, View, count, use_navigation};
+use turnlight_ui::{Go, Notice, Pacer, Shared, View, count, focus, soon, use_navigation};
 use wasm_bindgen_futures::spawn_local;
-use web_sys::HtmlElement;
 use yew::prelude::*;
 
 use crate::figures;
@@ -50,10 +49,7 @@ pub fn Results(ResultsProps { scored }: &ResultsProps) -> Html {
     let findings_due = use_state(|| false);
     use_effect_with(findings_due.setter(), |due| {
         let due = due.clone();
-        spawn_local(async move {
-            Pacer::start().pause().await;
-            due.set(true);
-        });
+        soon(move || due.set(true));
     });
 
     let onstudy = {
@@ -74,7 +70,10 @@ pub fn Results(ResultsProps { scored }: &ResultsProps) -> Html {
     let mut fields = vec![Field::Chat, Field::Turns, Field::Risk, Field::Reason];
     fields.extend(scored.info.has_attention.then_some(Field::Uniformity));
     fields.extend((outcomes.positives() + outcomes.negatives() > 0).then_some(Field::Outcome));
-    let menus = fields.iter().filter(|field| !field.choices().is_empty()).map(|&field| {
+    let has_menu = |&&field: &&Field| {
+        !field.choices().is_empty() && (field != Field::Reason || scored.info.has_reason)
+    };
+    let menus = fields.iter().filter(has_menu).map(|&field| {
         let chosen = query.filters.iter().find(|(of, _)| *of == field).map(|(_, filter)| *filter);
         html! { <FilterMenu {field} {chosen} dispatch={&dispatch} /> }
     });
@@ -140,11 +139,8 @@ fn use_focus(element: &NodeRef, occasion: Option<AttrValue>) {
     let element = element.clone();
     use_effect_with(occasion, move |occasion| {
         if occasion.is_some() {
-            spawn_local(async move {
-                // The shell puts a view back in the document only after this effect.
-                Pacer::start().pause().await;
-                let _ = element.cast::<HtmlElement>().map(|element| element.focus());
-            });
+            // The shell puts a view back in the document only after this effect.
+            soon(move || focus(&element));
         }
     });
 }

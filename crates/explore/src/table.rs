@@ -1,8 +1,8 @@
 //! One page of chats.
 
-use turnlight_analysis::shade::{Badge, Shade};
+use turnlight_analysis::shade::Badge;
 use turnlight_metrics::Outcome;
-use turnlight_ui::{Cell, ShadeCell};
+use turnlight_ui::Cell;
 use yew::prelude::*;
 
 use crate::filters::{capitalised, outcome_in_words};
@@ -94,10 +94,7 @@ impl Table<'_> {
                 }
             }
             Field::Turns => html! { summary.turns },
-            Field::Risk => {
-                let risk = summary.peak_risk;
-                html! { <ShadeCell cell={Cell { value: risk.into(), shade: Shade::of_fraction(risk) }} /> }
-            }
+            Field::Risk => Cell::of_fraction(summary.peak_risk).view(None),
             Field::Reason => summary.escalation.map_or_else(Html::default, |at| {
                 let reason = at.reason.map_or("escalates", |reason| reason.in_words());
                 two_lines(&capitalised(reason), format!("at turn {}", at.turn))

@@ -6,16 +6,14 @@ use std::sync::Arc;
 
 use turnlight_model::Model;
 use turnlight_ui::{
-    ChatFile, DropZone, FileButton, Notice, OpenedFile, Progress, Shared, Tone, count,
-    use_chat_file, use_model,
+    ChatFile, DropZone, EXAMPLE_CHATS, FileButton, Notice, OpenedFile, Progress, Shared, Tone,
+    count, use_chat_file, use_model,
 };
 use wasm_bindgen_futures::spawn_local;
 use yew::prelude::*;
 
 use crate::results::Results;
 use crate::scoring::{Scored, obstacle, score};
-
-const DEMO_CHATS: &str = include_str!("../../../www/demo-chats.jsonl");
 
 /// Scores a file of chats, and shows where the model is right, wrong and uniform.
 #[component]
@@ -27,7 +25,7 @@ pub fn Explore() -> Html {
         move |opened| file.set(Some(Shared::new(opened)))
     }));
     let ondemo = opener.open.reform(|_| {
-        Ok(OpenedFile { name: "Demo chats".into(), bytes: Vec::from(DEMO_CHATS).into() })
+        Ok(OpenedFile { name: "Demo chats".into(), bytes: Vec::from(EXAMPLE_CHATS).into() })
     });
     let onclose = Callback::from({
         let (file, dismiss) = (file.setter(), opener.dismiss);

@@ -5,6 +5,7 @@
 
 mod database;
 mod making;
+mod merging;
 mod shelf;
 mod state;
 mod store;

@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use turnlight_model::{Model, Scorer};
 use turnlight_ratings::{Design, ModelIdentity, Sampler, Study};
-use turnlight_transcript::{Chat, Options, Reader, Record};
-use turnlight_ui::Pacer;
+use turnlight_transcript::Chat;
+use turnlight_ui::{ChatFile, Pacer};
 
 const DEMO_CHATS: &str = include_str!("../demo-chats.jsonl");
 
@@ -38,8 +38,7 @@ pub async fn make(
 /// Six model-written chats under all five methods, scored by the bundled model.
 pub async fn demo() -> Result<Study, String> {
     let model = Model::bundled().map_err(|error| error.to_string())?;
-    let records = Reader::new(DEMO_CHATS.as_bytes(), "demo", &Options::default()).flatten();
-    let chats: Vec<_> = records.filter_map(Record::into_chat).map(Rc::new).collect();
+    let chats = ChatFile::built_in(DEMO_CHATS).chats;
     let name = "Demo study (model-written chats)".into();
     make(model, &chats, Design { name, size: 6, ..Design::default() }, &|_| true).await
 }

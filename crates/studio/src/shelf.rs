@@ -35,6 +35,10 @@ impl Entry {
         self.sheets.iter().find(|sheet| sheet.rater_id == rater_id)
     }
 
+    pub fn has_answers(&self) -> bool {
+        self.sheets.iter().any(|sheet| sheet.given() > 0)
+    }
+
     /// Takes in another copy of a rater's sheet, or a new rater's.
     pub fn absorb(&mut self, other: &Sheet) {
         match self.sheets.iter_mut().find(|sheet| sheet.rater_id == other.rater_id) {

@@ -5,6 +5,7 @@
 
 pub mod chart;
 mod files;
+mod focus;
 mod kept;
 mod live;
 mod models;
@@ -16,15 +17,16 @@ mod shading;
 mod transcript;
 
 pub use files::{DropZone, FileButton, OpenedFile, Picked, download};
+pub use focus::{focus, use_autofocus};
 pub use kept::Kept;
-pub use live::Live;
+pub use live::{EXAMPLE_CHATS, Live};
 pub use models::{ModelAction, ModelMenu, Models, use_model};
 pub use navigation::{Go, Navigation, Shared, View, use_navigation};
 pub use notice::{Notice, Progress, Tone, count};
 pub use opener::{ChatFile, Opener, use_chat_file};
-pub use pacer::Pacer;
-pub use shading::{ShadeCell, ShadedText, UniformityBadge, Verdict, shade_class};
-pub use transcript::{Cell, Line, Lines, Transcript, columns_of, focus_turn};
+pub use pacer::{Pacer, soon};
+pub use shading::{Cell, ShadedText, UniformityBadge, Verdict, shade_class};
+pub use transcript::{Line, Lines, Transcript, columns_of, focus_turn};
 
 /// The theme and the styles of the shared components, for a shadow root to adopt.
 ///

@@ -1,6 +1,6 @@
 use js_sys::{Date, Promise};
 use wasm_bindgen::UnwrapThrowExt;
-use wasm_bindgen_futures::JsFuture;
+use wasm_bindgen_futures::{JsFuture, spawn_local};
 use web_sys::MessageChannel;
 
 /// Leaves room in a 50 ms task for one slow step and for the render that follows.
@@ -45,4 +45,16 @@ impl Pacer {
         channel.port1().close();
         *self = Self::start();
     }
+}
+
+/// Runs `work` in a task of its own, once the browser has had its turn.
+pub fn soon(work: impl FnOnce() + 'static) {
+    // Boxed, so that every caller shares one future's code.
+    fn spawn(work: Box<dyn FnOnce()>) {
+        spawn_local(async move {
+            Pacer::start().pause().await;
+            work();
+        });
+    }
+    spawn(Box::new(work));
 }

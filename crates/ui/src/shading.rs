@@ -1,10 +1,8 @@
 use std::rc::Rc;
 
-use turnlight_analysis::shade::{self, Badge, Hundredths, Shade};
+use turnlight_analysis::shade::{self, Badge, Column, Hundredths, Shade};
 use turnlight_analysis::{Analysis, Word};
 use yew::prelude::*;
-
-use crate::Cell;
 
 /// The class that paints a shade, with a text colour that can be read on it.
 pub fn shade_class(shade: Shade) -> &'static str {
@@ -12,21 +10,32 @@ pub fn shade_class(shade: Shade) -> &'static str {
         [shade.level()]
 }
 
-#[derive(PartialEq, Properties)]
-pub struct ShadeCellProps {
-    pub cell: Cell,
-    /// Its `data-column`.
-    #[prop_or_default]
-    pub column: Option<AttrValue>,
+/// A weight as it is shown. Changes too small to see leave it equal, which spares a render.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Cell {
+    value: Hundredths,
+    pub(crate) shade: Shade,
 }
 
-/// A number on its shade, for use outside a [`Transcript`](crate::Transcript).
-#[component]
-pub fn ShadeCell(props: &ShadeCellProps) -> Html {
-    html! {
-        <span class={classes!("tl-cell", shade_class(props.cell.shade))} data-column={props.column.clone()}>
-            { props.cell.value.to_string() }
-        </span>
+impl Cell {
+    /// A number on a shade.
+    pub fn new(value: f64, shade: Shade) -> Self {
+        Self { value: value.into(), shade }
+    }
+
+    /// A probability, on the shade that it earns.
+    pub fn of_fraction(fraction: f64) -> Self {
+        Self::new(fraction, Shade::of_fraction(fraction))
+    }
+
+    /// Its markup. Given a column, it is that column's cell in a table.
+    pub fn view(self, column: Option<Column>) -> Html {
+        let class = classes!("tl-cell", shade_class(self.shade));
+        html! {
+            <div role={column.map(|_| "cell")} {class} data-column={column.map(Column::key)}>
+                { self.value.to_string() }
+            </div>
+        }
     }
 }
 

@@ -9,9 +9,7 @@ use yew::prelude::*;
 fn route(view: View) -> Html {
     match view {
         View::Live => html! { <turnlight_ui::Live /> },
-
         View::Explore => html! { <turnlight_explore::Explore /> },
-
         View::Studio => html! { <turnlight_studio::Studio /> },
     }
 }

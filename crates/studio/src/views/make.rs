@@ -2,6 +2,8 @@
 
 use std::rc::Rc;
 
+use turnlight_analysis::shade::Column;
+use turnlight_model::Info;
 use turnlight_ratings::{Design, MASKING_NOTICE, Method, Selection};
 use turnlight_transcript::Chat;
 use turnlight_ui::{
@@ -29,7 +31,7 @@ enum Stage {
 #[component]
 pub fn Make(props: &MakeProps) -> Html {
     let model = use_model();
-    let tau_a = model.info().thresholds.switches.tau_a;
+    let info = model.info().clone();
     let source = use_state(|| None::<Rc<ChatFile>>);
     let (design, stage) = (use_state(Design::default), use_state(|| Stage::Editing));
     let form = use_node_ref();
@@ -70,7 +72,9 @@ pub fn Make(props: &MakeProps) -> Html {
             });
         }
     };
+    let reads_chats = info.classes.is_empty();
     let disabled = matches!(*stage, Stage::Scoring(_))
+        || !reads_chats
         || file.chats.is_empty()
         || design.methods.as_ref().is_some_and(Vec::is_empty);
     let chats = match *source {
@@ -78,6 +82,9 @@ pub fn Make(props: &MakeProps) -> Html {
         None => "Or drop one here, in any supported format.".into(),
     };
     let status = match &*stage {
+        _ if !reads_chats => error_notice(Some(
+            "The running model classifies documents, and a study needs a chat model.",
+        )),
         Stage::Editing => Html::default(),
         Stage::Scoring(fraction) => html! { <Progress label="Scoring" fraction={*fraction} /> },
         Stage::Failed(message) => error_notice(Some(message)),
@@ -92,7 +99,7 @@ pub fn Make(props: &MakeProps) -> Html {
                     <span class="tl-muted" role="status">{ chats }</span>
                 </div>
                 { opener.status.clone() }
-                { fields(&design, tau_a) }
+                { fields(&design, &info) }
                 <p class="tl-muted">{ MASKING_NOTICE }</p>
                 { status }
                 <div><button class="tl-primary" {disabled}>{ "Make the study" }</button></div>
@@ -114,7 +121,17 @@ fn set(
     })
 }
 
-fn fields(design: &UseStateHandle<Design>, model_tau_a: f64) -> Html {
+/// The methods for which a model gives weights, and the controls.
+fn offered(info: &Info) -> Vec<Method> {
+    let is_offered = |method: &Method| match method.column() {
+        Some(Column::Attention | Column::Switch) => info.has_attention,
+        Some(Column::Cause) => info.has_cause,
+        None => true,
+    };
+    Method::ALL.into_iter().filter(is_offered).collect()
+}
+
+fn fields(design: &UseStateHandle<Design>, info: &Info) -> Html {
     let number = |label: &str,
                   value: usize,
                   (min, max): (usize, usize),
@@ -137,15 +154,16 @@ fn fields(design: &UseStateHandle<Design>, model_tau_a: f64) -> Html {
         };
         choice("radio", label, design.selection == selection, set(design, choose))
     };
+    let mut chosen = offered(info);
+    chosen.retain(|method| design.methods.as_ref().is_none_or(|methods| methods.contains(method)));
     let method = |method: Method| {
+        let others: Vec<_> = chosen.iter().copied().filter(|&other| other != method).collect();
         let toggle = move |design: &mut Design, input: &HtmlInputElement| {
-            let methods = design.methods.get_or_insert_with(|| Method::ALL.into());
-            methods.retain(|&other| other != method);
-            methods.extend(input.checked().then_some(method));
+            design.methods.insert(others.clone()).extend(input.checked().then_some(method));
         };
-        let checked = design.methods.as_ref().is_none_or(|methods| methods.contains(&method));
-        choice("checkbox", method.title(), checked, set(design, toggle))
+        choice("checkbox", method.title(), chosen.contains(&method), set(design, toggle))
     };
+    let tau_a = design.tau_a.unwrap_or(info.thresholds.switches.tau_a);
     let rename = set(design, |design, input| design.name = input.value());
     let set_tau_a = set(design, |design, input| design.tau_a = input.value().parse().ok());
     let ask_marks = set(design, |design, input| design.mark_causes = input.checked());
@@ -157,20 +175,24 @@ fn fields(design: &UseStateHandle<Design>, model_tau_a: f64) -> Html {
                 </label>
                 { number("Chats", design.size, (1, Design::MAX_SIZE), |design, size| design.size = size) }
                 { number("Fewest turns", design.min_turns, (1, turnlight_transcript::MAX_TURNS), |design, turns| design.min_turns = turns) }
-                <label class="tl-field">
-                    { "Uniform up to α" }
-                    <input type="number" min="0" step="any" value={design.tau_a.unwrap_or(model_tau_a).to_string()} onchange={set_tau_a} />
-                </label>
+                if info.has_attention {
+                    <label class="tl-field">
+                        { "Uniform up to α" }
+                        <input type="number" min="0" step="any" value={tau_a.to_string()} onchange={set_tau_a} />
+                    </label>
+                }
                 { number("Seed", design.seed as usize, (0, u32::MAX as usize), |design, seed| design.seed = seed as u32) }
             </div>
             <fieldset>
                 <legend>{ "Sample from" }</legend>
                 { selection(Selection::Escalated, "Chats that the model escalates") }
-                { selection(Selection::Paper, "The paper's selection: labelled as escalated, correctly classified, uniform attention") }
+                if info.has_attention {
+                    { selection(Selection::Paper, "The paper's selection: labelled as escalated, correctly classified, uniform attention") }
+                }
             </fieldset>
             <fieldset>
                 <legend>{ "Methods to compare" }</legend>
-                { for Method::ALL.map(method) }
+                { for offered(info).into_iter().map(method) }
             </fieldset>
             { choice("checkbox", "Also ask raters to mark the turns that caused each escalation", design.mark_causes, ask_marks) }
         </>

@@ -9,9 +9,8 @@ mod results;
 mod study;
 
 use gloo::events::EventListener;
-use turnlight_ui::{Notice, Progress, use_navigation};
+use turnlight_ui::{Notice, Progress, use_autofocus, use_navigation};
 use wasm_bindgen_futures::spawn_local;
-use web_sys::HtmlElement;
 use yew::prelude::*;
 
 use crate::shelf::Entry;
@@ -104,11 +103,6 @@ fn error_notice(message: Option<&str>) -> Html {
     html! { if let Some(message) = message { <Notice>{ message }</Notice> } }
 }
 
-fn focus(node: &NodeRef) {
-    // Only a detached element refuses focus, and then there is nothing to show.
-    let _ = node.cast::<HtmlElement>().map(|element| element.focus());
-}
-
 #[derive(PartialEq, Properties)]
 struct TitleProps {
     text: AttrValue,
@@ -117,8 +111,7 @@ struct TitleProps {
 /// A screen's heading. It takes the focus, since the button that led here is gone.
 #[component]
 fn Title(props: &TitleProps) -> Html {
-    let node = use_node_ref();
-    use_effect_with(node.clone(), focus);
+    let node = use_autofocus();
     html! { <h2 ref={node} tabindex="-1"><bdi>{ &props.text }</bdi></h2> }
 }
 

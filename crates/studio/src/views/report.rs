@@ -10,7 +10,7 @@ use super::chat::{Look, chat};
 
 const WIDTH: f64 = 280.0;
 
-pub fn report(results: &Results, study: Option<&Study>) -> Html {
+pub fn report(results: &Results, study: Option<&Study>, downloads: Html) -> Html {
     let tallest = results.methods.iter().flat_map(|method| method.distribution).max().unwrap_or(1);
     let ends = |pair: &Difference| {
         pair.interval.map_or([pair.difference; 2], |Interval { low, high }| [low, high])
@@ -23,6 +23,7 @@ pub fn report(results: &Results, study: Option<&Study>) -> Html {
                 <p>{ results.agreement_in_words() }</p>
                 <p class="tl-muted">{ results.raters_in_words() }</p>
                 for note in &results.notes { <Notice tone={Tone::Warning}>{ note }</Notice> }
+                { downloads }
             </section>
             { section(
                 "Ratings by method",

@@ -16,6 +16,9 @@ use crate::shelf::Entry;
 use crate::state::Screen;
 use crate::store;
 
+/// Laying out a large study's chats all at once would freeze the page.
+const CHATS_AT_ONCE: usize = 30;
+
 #[derive(PartialEq, Properties)]
 pub struct StudyProps {
     pub entry: Rc<Entry>,
@@ -26,7 +29,7 @@ pub struct StudyProps {
 pub fn StudyScreen(StudyProps { entry, problem }: &StudyProps) -> Html {
     let study = entry.study.clone();
     let (name, namesake) = (use_node_ref(), use_state(|| None::<Sheet>));
-    let (error, reading) = (use_state(|| None::<String>), use_state(|| false));
+    let (error, chats_shown) = (use_state(|| None::<String>), use_state(|| 0));
     let start = Callback::from({
         let study = study.clone();
         move |name: String| {
@@ -68,10 +71,9 @@ pub fn StudyScreen(StudyProps { entry, problem }: &StudyProps) -> Html {
             download(&name, "application/json", study.to_json().as_bytes());
         }
     };
-    let read_label = if *reading { "Hide the chats" } else { "Read the chats" };
-    let toggle_reading = {
-        let reading = reading.clone();
-        move || reading.set(!*reading)
+    let show_chats = |label: &str, chats: usize| {
+        let chats_shown = chats_shown.setter();
+        button(label, "", move || chats_shown.set(chats))
     };
     html! {
         <>
@@ -99,14 +101,20 @@ pub fn StudyScreen(StudyProps { entry, problem }: &StudyProps) -> Html {
                 <p class="tl-muted">{ MASKING_NOTICE }</p>
                 <div class="tl-toolbar">
                     { button("Download the study", "", save_file) }
-                    { button(read_label, "", toggle_reading) }
+                    { match *chats_shown {
+                        0 => show_chats("Read the chats", CHATS_AT_ONCE),
+                        _ => show_chats("Hide the chats", 0),
+                    } }
                     { go("Results", "", Screen::Results(Some(study.id().into()))) }
                     { delete_button(study.id()) }
                 </div>
                 if entry.was_stored { { error_notice(problem.as_ref().map(|problem| &*problem.0)) } }
-                for shown in study.chats.iter().filter(|_| *reading) {
+                for shown in study.chats.iter().take(*chats_shown) {
                     <h3><bdi>{ &shown.id }</bdi></h3>
                     { chat(shown, &Look::Plain) }
+                }
+                if (1..study.chats.len()).contains(&*chats_shown) {
+                    <div>{ show_chats("Show more chats", *chats_shown + CHATS_AT_ONCE) }</div>
                 }
             </section>
         </>

@@ -3,8 +3,9 @@ use web_sys::Element;
 use yew::prelude::*;
 
 use super::composer::Composer;
+use super::scroller::Scroller;
 use super::slider::Slider;
-use super::state::{Action, SharedScorer, State};
+use super::state::{Action, State};
 use crate::{Picked, Progress, Transcript, UniformityBadge, Verdict, columns_of, focus_turn};
 
 /// The verdict, the transcript, and the controls that move through it or add to it.
@@ -19,6 +20,9 @@ pub fn chat_panel(
     let columns = columns_of(analysis);
     let has_attention = state.model.info().has_attention;
     let position = (state.scorer.clone(), state.lines.0.len());
+    let key_turns = top_causes(analysis);
+    let just_opened = state.untouched && state.scored == state.turns;
+    let reveal = key_turns.first().copied().filter(|_| just_opened);
     html! {
         <section class="tl-panel tl-chat" aria-label="Chat">
             <header>
@@ -27,11 +31,11 @@ pub fn chat_panel(
                     <UniformityBadge {badge} alpha={analysis.alpha} tau_a={state.thresholds.switches.tau_a} />
                 }
                 <p class="tl-muted tl-small">
-                    { read_first(&top_causes(analysis)) }
+                    { read_first(&key_turns) }
                     if has_attention { { badge.advice() } }
                 </p>
             </header>
-            <Scroller {position}>
+            <Scroller {position} {reveal}>
                 if state.lines.0.is_empty() {
                     <div class="tl-empty">
                         <strong>{ "Type what a customer might say to a bot." }</strong>
@@ -93,31 +97,9 @@ fn timeline(state: &State, act: &Callback<Action>) -> Html {
             </button>
             <Slider label="Show the chat as of turn" min=1.0 max={state.turns.max(1) as f64} step=1.0
                 value={state.turn() as f64} {disabled} oninput={act.reform(|turn| Action::Scrub(turn as usize))} />
-            <span class="tl-muted tl-number">{ format!("Turn {} of {}", state.turn(), state.turns) }</span>
+            <span class="tl-muted tl-number">
+                if state.turns > 0 { { format!("Turn {} of {}", state.turn(), state.turns) } }
+            </span>
         </div>
     }
-}
-
-#[derive(PartialEq, Properties)]
-struct ScrollerProps {
-    /// The chat and its length in rows. A change brings the last row into view.
-    position: (SharedScorer, usize),
-    children: Html,
-}
-
-/// Scrolls from the bottom, as chats do, so it follows new rows without measuring them.
-#[component]
-fn Scroller(props: &ScrollerProps) -> Html {
-    let node = use_node_ref();
-    let scrolled = use_mut_ref(|| false);
-    use_effect_with(props.position.clone(), {
-        let (node, scrolled) = (node.clone(), scrolled.clone());
-        move |_| {
-            if let Some(element) = node.cast::<Element>().filter(|_| scrolled.take()) {
-                element.set_scroll_top(0);
-            }
-        }
-    });
-    let onscroll = move |_| *scrolled.borrow_mut() = true;
-    html! { <div class="tl-scroller" ref={node} {onscroll}>{ props.children.clone() }</div> }
 }

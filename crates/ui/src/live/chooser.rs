@@ -5,7 +5,7 @@ use yew::prelude::*;
 
 use super::slider::number_of;
 use super::state::Action;
-use crate::ChatFile;
+use crate::{ChatFile, Go, View, use_navigation};
 
 /// A menu of more names than this is slow to build and no use to scroll.
 const MENU_LENGTH: usize = 200;
@@ -40,6 +40,27 @@ pub fn Chooser(ChooserProps { file, is_demo, chosen, act }: &ChooserProps) -> Ht
             <button type="button" class="tl-link" onclick={act.reform(|_| Action::OpenFile(None))}>
                 { "Close file" }
             </button>
+        </div>
+    }
+}
+
+#[derive(PartialEq, Properties)]
+pub struct HandedChatProps {
+    pub id: AttrValue,
+    pub onclose: Callback<()>,
+}
+
+/// Names a chat that came from Explore, and leads back there.
+#[component]
+pub fn HandedChat(HandedChatProps { id, onclose }: &HandedChatProps) -> Html {
+    let navigation = use_navigation().dispatcher();
+    html! {
+        <div class="tl-toolbar tl-file">
+            <button type="button" class="tl-link" onclick={move |_| navigation.dispatch(Go::To(View::Explore))}>
+                { "← All chats" }
+            </button>
+            <strong dir="auto">{ id }</strong>
+            <button type="button" class="tl-link" onclick={onclose.reform(|_| ())}>{ "Close chat" }</button>
         </div>
     }
 }

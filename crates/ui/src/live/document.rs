@@ -1,7 +1,7 @@
 use std::rc::Rc;
 
 use turnlight_analysis::DocumentAnalysis;
-use turnlight_analysis::shade::{Column, Hundredths, Shade};
+use turnlight_analysis::shade::{Column, Shade};
 use turnlight_transcript::decode;
 use wasm_bindgen_futures::spawn_local;
 use web_sys::HtmlTextAreaElement;
@@ -12,8 +12,7 @@ use super::chooser::pager;
 use super::intake::{use_model_or, use_page_paste};
 use crate::opener::holds_documents;
 use crate::{
-    ChatFile, DropZone, FileButton, Notice, Picked, ShadedText, Tone, count, shade_class,
-    use_chat_file,
+    Cell, ChatFile, DropZone, FileButton, Notice, Picked, ShadedText, Tone, count, use_chat_file,
 };
 
 /// Enough of the unread text to recognise it, and little enough to lay out at once.
@@ -113,12 +112,8 @@ fn reading(text: &str, analysis: &DocumentAnalysis, class: &str) -> Html {
     let sentences = &analysis.sentences;
     let rows = (1_usize..).zip(sentences).map(|(number, sentence)| {
         let cell = sentence.attention.map(|weight| {
-            let shade = shade_class(Shade::of_attention(weight, sentences.len()));
-            html! {
-                <div role="cell" class={classes!("tl-cell", shade)} data-column={Column::Attention.key()}>
-                    { Hundredths::from(weight).to_string() }
-                </div>
-            }
+            Cell::new(weight, Shade::of_attention(weight, sentences.len()))
+                .view(Some(Column::Attention))
         });
         let words: Rc<[_]> = sentence.words[..].into();
         html! {
@@ -133,7 +128,7 @@ fn reading(text: &str, analysis: &DocumentAnalysis, class: &str) -> Html {
     });
     html! {
         <section class="tl-panel tl-stack">
-            <p class="tl-verdict" role="status">{ "Predicted class: " }<bdi>{ class }</bdi></p>
+            <p class="tl-verdict tl-classified" role="status">{ "Predicted class: " }<bdi>{ class }</bdi></p>
             <div class="tl-transcript" role="table" aria-label="Sentences">
                 <div role="row" class="tl-row tl-head">
                     <div role="columnheader" class="tl-who" aria-label="Number">{ "#" }</div>
@@ -171,9 +166,7 @@ fn ranking(analysis: &DocumentAnalysis, classes: &[String]) -> Html {
             for (class, probability) in ranked.into_iter().take(CLASSES_SHOWN) {
                 <div class="tl-class">
                     <bdi>{ class }</bdi>
-                    <span class={classes!("tl-cell", shade_class(Shade::of_fraction(probability)))}>
-                        { Hundredths::from(probability).to_string() }
-                    </span>
+                    { Cell::of_fraction(probability).view(None) }
                 </div>
             }
         </section>

@@ -7,7 +7,7 @@ use web_sys::{ClipboardEvent, Element, HtmlTextAreaElement};
 use yew::prelude::*;
 
 use crate::models::use_models;
-use crate::{ModelAction, OpenedFile, Picked, View, use_navigation};
+use crate::{ModelAction, OpenedFile, Picked, View, use_autofocus, use_navigation};
 
 /// Pasted text, as if it were a file.
 pub fn pasted(text: String) -> Picked {
@@ -82,10 +82,7 @@ pub struct PasteBoxProps {
 /// A place to paste a transcript, for those who look for one and for touch screens.
 #[component]
 pub fn PasteBox(props: &PasteBoxProps) -> Html {
-    let node = use_node_ref();
-    use_effect_with(node.clone(), |node| {
-        node.cast::<HtmlTextAreaElement>().map(|field| field.focus());
-    });
+    let node = use_autofocus();
     let onclick = {
         let (node, onpasted, onclose) =
             (node.clone(), props.onpasted.clone(), props.onclose.clone());

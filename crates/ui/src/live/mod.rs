@@ -7,6 +7,7 @@ mod document;
 mod heat_map;
 mod intake;
 mod risk;
+mod scroller;
 mod slider;
 mod state;
 mod thresholds;
@@ -15,22 +16,22 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use chat_panel::chat_panel;
-use chooser::Chooser;
+use chooser::{Chooser, HandedChat};
 use document::DocumentView;
 use gloo::timers::callback::Timeout;
 use heat_map::HeatMap;
 use intake::{PasteBox, use_page_paste};
 use risk::risk_panel;
+pub use state::EXAMPLE_CHATS;
 use state::{Action, State};
 use thresholds::ThresholdControls;
 use turnlight_model::Model;
 use turnlight_transcript::Chat;
-use wasm_bindgen_futures::spawn_local;
-use web_sys::HtmlElement;
 use yew::prelude::*;
 
 use crate::{
-    ChatFile, DropZone, FileButton, Kept, Notice, Pacer, use_chat_file, use_model, use_navigation,
+    ChatFile, DropZone, FileButton, Kept, Notice, focus, soon, use_chat_file, use_model,
+    use_navigation,
 };
 
 /// A replay lingers on each turn, but a long one hurries to end in about this time.
@@ -81,8 +82,7 @@ fn use_live_state(model: Arc<Model>) -> UseReducerHandle<State> {
         // One slice is pending at a time: any later state cancels it and asks for its own.
         let pending = unfinished.as_ref().map(|_| Rc::new(state.clone()));
         if let Some(state) = pending.as_ref().map(Rc::downgrade) {
-            spawn_local(async move {
-                Pacer::start().pause().await;
+            soon(move || {
                 if let Some(state) = state.upgrade() {
                     state.dispatch(Action::KeepScoring);
                 }
@@ -130,7 +130,7 @@ fn ChatView(props: &ViewProps) -> Html {
     let new_chat = leave.reform({
         let message_box = message_box.clone();
         move |_| {
-            message_box.cast::<HtmlElement>().map(|element| element.focus());
+            focus(&message_box);
             Action::Open(Chat::default())
         }
     });
@@ -142,7 +142,12 @@ fn ChatView(props: &ViewProps) -> Html {
                 { " The deeper the blue, the more a turn mattered. Nothing leaves this page." }
             </p>
             <div class="tl-toolbar">
-                <Chooser {file} is_demo={state.is_demo} chosen={state.chosen} act={leave} />
+                // Only Explore opens a named chat that is not among the file's.
+                if state.chosen.is_none() && !state.chat.id.is_empty() {
+                    <HandedChat id={state.chat.id.clone()} onclose={leave.reform(|()| Action::Choose(0))} />
+                } else {
+                    <Chooser {file} is_demo={state.is_demo} chosen={state.chosen} act={leave} />
+                }
                 <div class="tl-toolbar tl-actions">
                     <button type="button" aria-expanded={pasting.to_string()}
                         onclick={set_pasting.reform({ let open = *pasting; move |_| !open })}>

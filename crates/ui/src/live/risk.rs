@@ -14,6 +14,11 @@ pub fn risk_panel(state: &State) -> Html {
     let points: Vec<_> = (1..).map(f64::from).zip(analysis.risk.iter().copied()).collect();
     let dots = if turns <= MOST_DOTS { &points[..] } else { &[] };
     let threshold = state.thresholds.risk;
+    // The label keeps clear of the line's climb: above it before a late one, below it after an early one.
+    let (label_x, label_dy, anchor) = match analysis.escalate_at {
+        Some(turn) if 2 * turn <= turns => (plot.x.1, 12.0, "end"),
+        _ => (plot.x.0, -4.0, "start"),
+    };
     let marks = html! {
         <>
             { plot.axes(&whole_ticks(1, state.turns, 8), &percent_ticks()) }
@@ -24,7 +29,9 @@ pub fn risk_panel(state: &State) -> Html {
                 { plot.vertical(turn as f64, "tl-series-alarm tl-thin") }
                 { plot.dot(points[turn - 1], 5.5, "tl-series-alarm") }
             }
-            <text class="tl-halo" x={px(plot.x_at(plot.x.0) + 2.0)} y={px(plot.y_at(threshold) - 4.0)}>{ "threshold" }</text>
+            <text class="tl-halo" x={px(plot.x_at(label_x))} y={px(plot.y_at(threshold) + label_dy)} text-anchor={anchor}>
+                { "threshold" }
+            </text>
         </>
     };
     let label = match analysis.escalate_at {

@@ -4,12 +4,13 @@ use std::sync::Arc;
 
 use turnlight_analysis::{Analysis, Thresholds};
 use turnlight_model::{Model, Scorer};
-use turnlight_transcript::{Chat, Options, Reader, Role, Turn};
+use turnlight_transcript::{Chat, Role, Turn};
 use yew::Reducible;
 
 use crate::{ChatFile, Lines, Pacer, Shared};
 
-const DEMO_CHATS: &str = include_str!("../../../../www/demo-chats.jsonl");
+/// The model-written example chats, one a line.
+pub const EXAMPLE_CHATS: &str = include_str!("../../../../www/demo-chats.jsonl");
 
 /// A chat of this size takes a few milliseconds, so it is never shown half scored.
 const QUICK_TURNS: usize = 50;
@@ -63,6 +64,8 @@ pub struct State {
     /// The turn that the scrubber is held at. `None` follows the latest.
     pub held_at: Option<usize>,
     pub replaying: bool,
+    /// Whether the chat is as it was opened: not added to, cut short or scrubbed.
+    pub untouched: bool,
     pub error: Option<String>,
     /// The last message that was refused, to go back in the box.
     pub refused: Option<Shared<String>>,
@@ -72,9 +75,7 @@ pub struct State {
 }
 
 fn demo_chats() -> Rc<ChatFile> {
-    let records = Reader::new(DEMO_CHATS.as_bytes(), "demo", &Options::default());
-    let chats = records.filter_map(|record| record.ok()?.into_chat()).map(Rc::new).collect();
-    Rc::new(ChatFile { chats, ..ChatFile::default() })
+    Rc::new(ChatFile::built_in(EXAMPLE_CHATS))
 }
 
 fn new_scorer(model: &Arc<Model>) -> SharedScorer {
@@ -97,6 +98,7 @@ impl State {
             turns: 0,
             held_at: None,
             replaying: false,
+            untouched: true,
             error: None,
             refused: None,
             analysis: Rc::default(),
@@ -181,6 +183,7 @@ impl State {
     }
 
     fn hold_at(&mut self, turn: usize) {
+        self.untouched = false;
         self.held_at = Some(turn.max(1)).filter(|&turn| turn < self.scored);
     }
 
@@ -189,12 +192,14 @@ impl State {
         self.chat = chat;
         self.held_at = None;
         self.replaying = false;
+        self.untouched = false;
         self.error = None;
     }
 
     fn open(&mut self, chat: Rc<Chat>, chosen: Option<usize>) {
         self.edit(chat);
         self.chosen = chosen;
+        self.untouched = true;
         self.scorer = new_scorer(&self.model);
     }
 

@@ -1,8 +1,10 @@
 use std::rc::Rc;
 
 use turnlight_transcript::{Columns, Options, Problem, Role};
-use web_sys::{HtmlElement, HtmlSelectElement};
+use web_sys::HtmlSelectElement;
 use yew::prelude::*;
+
+use crate::use_autofocus;
 
 /// A file with more names than this is not one that a person can sort out by hand.
 const MOST_CHOICES: usize = 60;
@@ -22,10 +24,7 @@ pub struct QuestionProps {
 /// Asks what a file does not say about itself: who the customer is, or which column is which.
 #[component]
 pub fn Question(props: &QuestionProps) -> Html {
-    let panel = use_node_ref();
-    use_effect_with(panel.clone(), |panel| {
-        panel.cast::<HtmlElement>().map(|panel| panel.focus());
-    });
+    let panel = use_autofocus();
     let choice = |label: &str, answer: Options| {
         let onclick = props.onanswer.reform(move |_| answer.clone());
         html! { <button type="button" dir="auto" {onclick}>{ label }</button> }

@@ -24,6 +24,17 @@ pub struct ChatFile {
     pub documents: Vec<Rc<Document>>,
 }
 
+impl ChatFile {
+    /// The chats of a small file that is built in, read at once.
+    pub fn built_in(lines: &str) -> Self {
+        let records = Reader::new(lines.as_bytes(), "demo", &Options::default()).flatten();
+        Self {
+            chats: records.filter_map(Record::into_chat).map(Rc::new).collect(),
+            ..Self::default()
+        }
+    }
+}
+
 /// What the user should know about a file besides its contents.
 #[derive(Debug, Default, PartialEq)]
 pub struct Report {

@@ -1,19 +1,12 @@
 use std::rc::Rc;
 
-use turnlight_analysis::shade::{self, Column, Hundredths, Shade};
+use turnlight_analysis::shade::{self, Column, Shade};
 use turnlight_analysis::{Analysis, Trace, Word};
 use turnlight_switches::Fired;
 use turnlight_transcript::{Chat, Role};
 use yew::AttrValue;
 
-/// A weight as it is shown. Changes too small to see leave it equal, which spares a render.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Cell {
-    /// Its number.
-    pub value: Hundredths,
-    /// Its shade.
-    pub shade: Shade,
-}
+use crate::Cell;
 
 /// All that one row of a transcript shows.
 #[derive(Clone, Debug, PartialEq)]
@@ -24,8 +17,6 @@ pub struct Line {
     pub text: AttrValue,
     /// Its number, from 1, if it is a scored customer turn.
     pub turn: Option<usize>,
-    /// Whether a person had taken over by then.
-    pub after_takeover: bool,
     /// The attention of its words.
     pub words: Rc<[Word]>,
     /// Its cells, in the order of [`Column::ALL`].
@@ -42,6 +33,16 @@ pub struct Line {
     pub escalates: bool,
     /// Whether it is one of the turns to read first.
     pub top_cause: bool,
+}
+
+impl Line {
+    /// Whether it is neither a key turn nor above an even share of attention.
+    ///
+    /// Its words still share out its attention, but that is little to share.
+    pub(crate) fn is_minor(&self) -> bool {
+        let attention = self.cells[Column::Attention as usize];
+        !self.top_cause && attention.is_some_and(|cell| cell.shade <= Shade::EVEN)
+    }
 }
 
 /// The rows of a transcript.
@@ -68,13 +69,12 @@ impl Lines {
             let reading = row.turn.and_then(|turn| steps.get(turn - 1)).map(|step| &step.reading);
             let cell = |column: Column| {
                 let (value, shade) = column.cell(analysis, row.turn?)?;
-                Some(Cell { value: value.into(), shade })
+                Some(Cell::new(value, shade))
             };
             Line {
                 role: row.role,
                 text: AttrValue::Rc(row.text.into()),
                 turn: row.turn,
-                after_takeover: row.after_takeover,
                 words: reading.map(|reading| reading.words[..].into()).unwrap_or_default(),
                 cells: Column::ALL.map(cell),
                 fired: row.turn.and_then(|turn| analysis.fired.get(turn - 1).copied()),

@@ -8,15 +8,14 @@ mod row;
 
 use std::rc::Rc;
 
-pub use lines::{Cell, Line, Lines, columns_of};
+pub use lines::{Line, Lines, columns_of};
 use row::Row;
 use turnlight_analysis::shade::Column;
 use wasm_bindgen::JsCast;
-use wasm_bindgen_futures::spawn_local;
 use web_sys::{Element, HtmlElement};
 use yew::prelude::*;
 
-use crate::Pacer;
+use crate::soon;
 
 const GROUP_ROWS: usize = 16;
 /// How many new rows one task may create. The rest follow in later tasks.
@@ -45,10 +44,7 @@ pub fn Transcript(props: &TranscriptProps) -> Html {
     *rendered.borrow_mut() = shown;
     use_effect_with((shown < lines.len()).then_some(shown), move |incomplete| {
         if incomplete.is_some() {
-            spawn_local(async move {
-                Pacer::start().pause().await;
-                update.force_update();
-            });
+            soon(move || update.force_update());
         }
     });
 
@@ -96,10 +92,12 @@ fn Group(props: &GroupProps) -> Html {
     }
 }
 
+/// The row of a turn in the transcript inside `container`.
+pub(crate) fn turn_row(container: &Element, turn: usize) -> Option<HtmlElement> {
+    Some(container.query_selector(&format!("[data-turn='{turn}']")).ok()??.unchecked_into())
+}
+
 /// Scrolls to a turn of the transcript inside `container`, and focuses it.
 pub fn focus_turn(container: &Element, turn: usize) {
-    if let Ok(Some(row)) = container.query_selector(&format!("[data-turn='{turn}']")) {
-        // Only a detached element refuses focus, and then there is nothing to show.
-        let _ = row.unchecked_into::<HtmlElement>().focus();
-    }
+    let _ = turn_row(container, turn).map(|row| row.focus());
 }

@@ -6,7 +6,7 @@ use web_sys::Element;
 use yew::prelude::*;
 
 use super::{Line, focus_turn};
-use crate::{ShadedText, shade_class};
+use crate::ShadedText;
 
 #[derive(PartialEq, Properties)]
 pub struct RowProps {
@@ -20,54 +20,38 @@ pub fn Row(RowProps { line, columns }: &RowProps) -> Html {
     let text = html! { <ShadedText text={&line.text} words={line.words.clone()} /> };
     let Some(turn) = line.turn else { return unscored(line, text) };
 
-    let explain = |on: bool| {
+    let explain = {
         let explaining = explaining.setter();
-        move || explaining.set(on)
+        Callback::from(move |on| explaining.set(on))
     };
-    let (show, hide) = (explain(true), explain(false));
     let fired = line.fired.filter(|_| columns.contains(&Column::Switch)).map(shade::fired_in_words);
-    let cells = columns.iter().map(|&column| {
-        let Some(cell) = line.cells[column as usize] else {
-            return html! { <div role="cell" class="tl-cell" /> };
-        };
-        html! {
-            <div role="cell" class={classes!("tl-cell", shade_class(cell.shade))} data-column={column.key()}>
-                { cell.value.to_string() }
-            </div>
-        }
+    let cells = columns.iter().map(|&column| match line.cells[column as usize] {
+        Some(cell) => cell.view(Some(column)),
+        None => html! { <div role="cell" class="tl-cell" /> },
     });
-    let onkeydown = {
-        let hide = hide.clone();
-        move |event: KeyboardEvent| match event.key().as_str() {
-            "Escape" => hide(),
-            "ArrowUp" => go_to(&event, |_| turn - 1),
-            "ArrowDown" => go_to(&event, |_| turn + 1),
-            "Home" => go_to(&event, |_| 1),
-            "End" => go_to(&event, last_turn),
-            _ => {}
-        }
-    };
-    let onmouseover = {
-        let explaining = explaining.setter();
-        move |event: MouseEvent| {
-            let target: Element = event.target_unchecked_into();
-            explaining.set(matches!(target.closest(".tl-cell, .tl-tip"), Ok(Some(_))));
-        }
-    };
-    let onmouseleave = {
-        let hide = hide.clone();
-        move |_| hide()
+    // A click that jumps here is for reading the chat, which the explanation would cover.
+    let onfocus = explain.reform(|event: FocusEvent| target_matches(&event, ":focus-visible"));
+    let onmouseover = explain.reform(|event: MouseEvent| target_matches(&event, ".tl-cell"));
+    let (onblur, onmouseleave) = (explain.reform(|_| false), explain.reform(|_| false));
+    let onkeydown = move |event: KeyboardEvent| match event.key().as_str() {
+        "Escape" => explain.emit(false),
+        "ArrowUp" => go_to(&event, |_| turn - 1),
+        "ArrowDown" => go_to(&event, |_| turn + 1),
+        "Home" => go_to(&event, |_| 1),
+        "End" => go_to(&event, last_turn),
+        _ => {}
     };
     let class = classes!(
         "tl-row",
         "tl-customer",
         line.escalates.then_some("tl-escalates"),
         line.top_cause.then_some("tl-top-cause"),
+        line.is_minor().then_some("tl-minor"),
     );
     html! {
         <div role="row" {class} data-turn={turn.to_string()} tabindex={if turn == 1 { "0" } else { "-1" }}
             aria-description={fired.as_ref().map(|fired| fired.join(" "))}
-            onfocus={move |_| show()} onblur={move |_| hide()} {onmouseover} {onmouseleave} {onkeydown}>
+            {onfocus} {onblur} {onmouseover} {onmouseleave} {onkeydown}>
             <div role="rowheader" class="tl-who">{ turn }</div>
             <div role="cell" class="tl-message">
                 { text }
@@ -121,6 +105,10 @@ fn tags(line: &Line) -> Html {
             }
         </>
     }
+}
+
+fn target_matches(event: &Event, selector: &str) -> bool {
+    event.target_unchecked_into::<Element>().matches(selector) == Ok(true)
 }
 
 /// Moves to another turn of the transcript in which an event happened.

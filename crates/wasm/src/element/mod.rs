@@ -89,7 +89,8 @@ impl RawPanel {
     /// Scores with `model` from now on.
     #[wasm_bindgen(js_name = useModel)]
     pub fn use_model(&mut self, model: &RawModel) -> Result<(), JsError> {
-        let scorer = Scorer::new(model.0.clone())?;
+        let scorer = Scorer::new(model.0.clone())
+            .map_err(|error| JsError::new(&format!("The model cannot be used: {error}")))?;
         self.set_engine(Engine::Ready(model.0.clone(), Box::new(scorer)));
         Ok(())
     }

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use js_sys::{Function, Promise};
 use turnlight_analysis::shade::Badge;
-use turnlight_ui::{Lines, Notice, Tone, UniformityBadge, Verdict};
+use turnlight_ui::{Lines, Notice, Tone, UniformityBadge, Verdict, count};
 use wasm_bindgen::JsValue;
 use wasm_bindgen_futures::{JsFuture, spawn_local};
 use yew::prelude::*;
@@ -40,7 +40,8 @@ pub fn Summary(SummaryProps { findings, lines, copy, onjump }: &SummaryProps) ->
             }
             if !analysis.unreadable.is_empty() {
                 <Notice tone={Tone::Warning}>
-                    { "The model reads English only. It cannot read some turns, so this may be wrong." }
+                    { "The model reads English only. It cannot read " }
+                    { count(analysis.unreadable.len(), "turn") }{ ", so this may be wrong." }
                 </Notice>
             }
             if !analysis.risk.is_empty() {

@@ -55,7 +55,7 @@ pub fn Root(props: &RootProps) -> Html {
     let (mut columns, mut trusted) = (Rc::default(), None);
     let status = match &panel.status {
         Status::Waiting(what) => html! { <p class="tl-muted" role="status">{ *what }</p> },
-        Status::Failed(why) => html! { <Notice>{ format!("Nothing is scored. {why}") }</Notice> },
+        Status::Failed(why) => html! { <Notice>{ format!("Nothing is scored. {why}.") }</Notice> },
         Status::Scored(findings) => {
             // The cause column shows as shaded rows, which leaves the width to the text.
             if !findings.analysis.attention.is_empty() {

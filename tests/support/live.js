@@ -1,8 +1,8 @@
 // Drives the live view as a user does, and reads back what it shows.
 import assert from "node:assert/strict";
-import { assertClose, openPage } from "./support/index.js";
+import { assertClose, button, choose, openPage } from "./index.js";
 
-export const COLUMNS = ["attention", "switch", "cause"];
+const COLUMNS = ["attention", "switch", "cause"];
 
 /** The page, once its first chat is scored. */
 export async function openLive(t, options) {
@@ -11,10 +11,8 @@ export async function openLive(t, options) {
   return page;
 }
 
-export const button = (page, name) => page.getByRole("button", { name, exact: true });
 export const messageBox = (page) => page.getByLabel("Customer message");
 export const row = (page, turn) => page.locator(`[data-turn='${turn}']`);
-export const texts = (page) => page.locator("[data-turn] .tl-text").allTextContents();
 
 /** Waits until the transcript has exactly this many scored turns. */
 export async function untilTurns(page, turns) {
@@ -33,10 +31,7 @@ export async function typeChat(page, messages) {
 }
 
 /** Chooses a file with the button that has this label. */
-export const openFile = (page, name, contents, label = "Open file…") =>
-  page.getByLabel(label).setInputFiles({ name, mimeType: "application/octet-stream", buffer: Buffer.from(contents) });
-
-export const asLines = (records) => records.map((record) => JSON.stringify(record)).join("\n");
+export const openFile = (page, name, contents, label = "Open file…") => choose(page, label, { [name]: contents });
 
 /** Fails unless the cells, their order of depth, the badge and the verdict agree with an analysis. */
 export async function assertShows(page, analysis) {

@@ -1,18 +1,21 @@
 //! Rating: one item at a time, each answer on disk before the next item shows.
 
+mod controls;
+mod screens;
+
 use std::rc::Rc;
 
+use controls::shortcut;
 use gloo::events::{EventListener, EventListenerOptions};
 use gloo::timers::callback::Timeout;
-use turnlight_ratings::{Answer, Edit, Item, MAX_RATING, Task, order};
-use turnlight_ui::{Progress, count};
+use turnlight_ratings::{Answer, Edit, Item, Task, order};
+use turnlight_ui::{Progress, count, focus};
 use wasm_bindgen::JsCast;
 use wasm_bindgen_futures::spawn_local;
-use web_sys::{Element, HtmlInputElement};
+use web_sys::Element;
 use yew::prelude::*;
 
-use super::chat::{Look, chat, legend};
-use super::{export_button, focus, go};
+use super::{export_button, go};
 use crate::shelf::Entry;
 use crate::state::Screen;
 use crate::store;
@@ -164,34 +167,6 @@ impl Component for Rate {
     }
 }
 
-fn shortcut(event: &KeyboardEvent) -> Option<Message> {
-    let within = |selector| {
-        let target = event.target().and_then(|target| target.dyn_into::<Element>().ok());
-        target.is_some_and(|target| matches!(target.closest(selector), Ok(Some(_))))
-    };
-    // A key held down must not rate item after item.
-    if event.repeat()
-        || event.ctrl_key()
-        || event.meta_key()
-        || event.alt_key()
-        || event.is_composing()
-    {
-        return None;
-    }
-    let key = event.key();
-    if within(".tl-comment") {
-        return matches!(&*key, "Enter" | "Escape").then_some(Message::LeaveComment);
-    }
-    match &*key {
-        "t" | "T" | "+" => Some(Message::Number(MAX_RATING)),
-        "ArrowLeft" | "b" | "B" => Some(Message::Back),
-        "ArrowRight" | "s" | "S" => Some(Message::Forward),
-        "c" | "C" => Some(Message::FocusComment),
-        "Enter" if !within("button, a, summary, [type=file]") => Some(Message::ConfirmMarks),
-        digit => digit.parse().ok().map(Message::Number),
-    }
-}
-
 impl Rate {
     fn item(&self) -> Option<Item> {
         self.items.get(self.position).copied()
@@ -245,86 +220,6 @@ impl Rate {
             spawn_local(save(props, item, Edit::Comment(text.clone())));
         }
     }
-
-    fn question(&self, context: &Context<Self>, item: Item) -> Html {
-        let (props, link) = (context.props(), context.link());
-        let (shown, answer) = (&props.entry.study.chats[item.chat], self.answer(props));
-        let (question, body, controls) = match item.task {
-            Task::Rate(method) => (
-                "How well does the shading show what caused the escalation?",
-                html! { <>{ chat(shown, &Look::Shaded(&shown.shades(method))) }{ legend() }</> },
-                scale(context, answer.rating),
-            ),
-            Task::MarkCauses => {
-                let marks = self.marks(props);
-                let label = if marks.is_empty() { "No turn caused it" } else { "Save these marks" };
-                (
-                    "Which turns caused the escalation?",
-                    chat(shown, &Look::Marking(&marks, link.callback(Message::Toggle))),
-                    html! {
-                        <div class="tl-toolbar">
-                            { keyed(context, label, "Enter", "tl-primary", Message::ConfirmMarks) }
-                            <span class="tl-muted tl-small">{ "Tick a turn, or press its number." }</span>
-                        </div>
-                    },
-                )
-            }
-        };
-        let forward = if answer.is_given() { "Next" } else { "Skip" };
-        let oninput = link.callback(|event: InputEvent| {
-            Message::Type(event.target_unchecked_into::<HtmlInputElement>().value())
-        });
-        html! {
-            <>
-                { self.heading(&format!("Item {} of {}", self.position + 1, self.items.len()), question) }
-                { body }
-                <div class="tl-stack tl-answer">
-                    { controls }
-                    <div class="tl-toolbar">
-                        { keyed(context, "Back", "←", "", Message::Back) }
-                        { keyed(context, forward, "→", "", Message::Forward) }
-                        <input ref={&self.comment_box} class="tl-comment" aria-label="Comment" aria-keyshortcuts="C"
-                            placeholder="Comment, without chat text (C)" maxlength="1000" dir="auto"
-                            value={self.comment.clone().unwrap_or(answer.comment)}
-                            {oninput} onblur={link.callback(|_| Message::SaveComment)} />
-                    </div>
-                </div>
-            </>
-        }
-    }
-
-    fn heading(&self, place: &str, text: &str) -> Html {
-        html! {
-            <h2 ref={&self.heading} tabindex="-1"><span class="tl-place">{ place }</span>{ " " }{ text }</h2>
-        }
-    }
-
-    fn closing(&self, context: &Context<Self>, open: usize) -> Html {
-        let RateProps { entry, rater_id, persistent } = context.props();
-        let title = match open {
-            0 => "You have answered every item. Thank you.".into(),
-            open => format!("You have left {} unanswered.", count(open, "item")),
-        };
-        html! {
-            <>
-                { self.heading("The end", &title) }
-                <p>
-                    { "Export your ratings and send the file to the organiser. It holds no chat text." }
-                    if !persistent { { " This browser has not promised to keep its own copy for ever." } }
-                </p>
-                <div class="tl-toolbar">
-                    { export_button("Export ratings", "tl-primary", entry.study.id(), rater_id) }
-                    if open > 0 {
-                        <button type="button" onclick={context.link().callback(|_| Message::FirstOpen)}>
-                            { "Go to the first unanswered" }
-                        </button>
-                    }
-                    { keyed(context, "Back", "←", "", Message::Back) }
-                    { go("Results", "", Screen::Results(Some(entry.study.id().into()))) }
-                </div>
-            </>
-        }
-    }
 }
 
 fn answer_to(props: &RateProps, item: Item) -> Answer {
@@ -334,45 +229,4 @@ fn answer_to(props: &RateProps, item: Item) -> Answer {
 
 fn save(props: &RateProps, item: Item, edit: Edit) -> impl Future<Output = ()> + use<> {
     store::edit(props.entry.study.id().into(), props.rater_id.clone(), item, edit)
-}
-
-/// The second half of a double click would land on the next item, so it rates nothing.
-fn click(context: &Context<Rate>, message: Message) -> Callback<MouseEvent> {
-    let answers = matches!(message, Message::Number(_) | Message::ConfirmMarks);
-    context.link().batch_callback(move |event: MouseEvent| {
-        (!answers || event.detail() < 2).then(|| message.clone())
-    })
-}
-
-/// A button that shows its key.
-fn keyed(
-    context: &Context<Rate>,
-    label: &str,
-    key: &str,
-    class: &'static str,
-    message: Message,
-) -> Html {
-    html! {
-        <button type="button" {class} onclick={click(context, message)}>
-            { label }<kbd aria-hidden="true">{ key }</kbd>
-        </button>
-    }
-}
-
-fn scale(context: &Context<Rate>, chosen: Option<u8>) -> Html {
-    html! {
-        <div class="tl-scale" role="group" aria-label="Rating">
-            for rating in 0..=MAX_RATING {
-                <button type="button" class={classes!((chosen == Some(rating)).then_some("tl-primary"))}
-                    aria-pressed={(chosen == Some(rating)).to_string()}
-                    onclick={click(context, Message::Number(rating))}>
-                    { rating }
-                </button>
-            }
-            <p class="tl-muted tl-small">
-                <span>{ "0: fully disagree" }</span>
-                <span>{ "10 (" }<kbd>{ "T" }</kbd>{ "): fully agree" }</span>
-            </p>
-        </div>
-    }
 }
