@@ -5,6 +5,7 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, ensure};
+use same_file::Handle;
 use turnlight_transcript::{Columns, Options, Problem, ReadError, Reader, Record, Skipped};
 use walkdir::WalkDir;
 
@@ -161,7 +162,9 @@ fn with_advice(name: &str, error: &ReadError) -> anyhow::Error {
     anyhow!("{name}: {error}{advice}")
 }
 
-/// The paths, with each folder replaced by the files under it, in order and without hidden ones.
+/// The paths, with each folder replaced by the files under it, in order.
+///
+/// Hidden files are left out, and so is the one that standard output is going to.
 pub fn files(paths: Vec<PathBuf>) -> impl Iterator<Item = Result<PathBuf>> + Send {
     paths.into_iter().flat_map(|path| {
         if is_stdin(&path) || !path.is_dir() {
@@ -172,7 +175,11 @@ pub fn files(paths: Vec<PathBuf>) -> impl Iterator<Item = Result<PathBuf>> + Sen
             .filter_entry(|entry| {
                 entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".")
             })
-            .filter(|entry| entry.as_ref().map_or(true, |entry| entry.file_type().is_file()))
+            .filter(|entry| {
+                entry
+                    .as_ref()
+                    .map_or(true, |entry| entry.file_type().is_file() && !is_stdout(entry.path()))
+            })
             .map(|entry| Ok(entry.map_err(|error| anyhow!("{error}"))?.into_path()))
             .collect();
         if found.is_empty() {
@@ -202,12 +209,19 @@ pub fn open(path: &Path) -> Result<Box<dyn Read + Send>> {
     if is_stdin(path) {
         return Ok(Box::new(io::stdin()));
     }
+    ensure!(!is_stdout(path), "{} is also where the output is going", path.display());
     Ok(Box::new(File::open(path).with_context(|| format!("cannot open {}", path.display()))?))
 }
 
 /// What to call a file in messages and made-up ids.
 pub fn display_name(path: &Path) -> String {
     if is_stdin(path) { "stdin".into() } else { path.display().to_string() }
+}
+
+/// A command that read its own output would never end.
+fn is_stdout(path: &Path) -> bool {
+    let is_same = || io::Result::Ok(Handle::from_path(path)? == Handle::stdout()?);
+    path.is_file() && is_same().unwrap_or(false)
 }
 
 fn is_stdin(path: &Path) -> bool {

@@ -43,8 +43,7 @@ pub fn count(number: usize, noun: &str) -> String {
 }
 
 fn print(label: &str, style: Style, message: &str) {
-    let lines: Vec<_> = message.lines().map(safe).collect();
-    let text = format!("{style}{label}{style:#}{}\n", lines.join("\n"));
+    let text = format!("{style}{label}{style:#}{}\n", safe(message));
     // If standard error is closed, there is nowhere left to say so.
     let _ = progress::suspend(|| anstream::stderr().write_all(text.as_bytes()));
 }

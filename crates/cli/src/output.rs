@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use serde::Serialize;
+use serde_json::ser::Formatter;
 use tempfile::NamedTempFile;
 
 /// Buffered standard output. Unlike `println!`, it does not panic on a closed pipe. Flush it.
@@ -16,8 +17,29 @@ pub fn stdout() -> BufWriter<Stdout> {
 
 /// Writes one compact JSON line.
 pub fn json_line(out: &mut impl Write, value: &impl Serialize) -> io::Result<()> {
-    serde_json::to_writer(&mut *out, value)?;
+    value.serialize(&mut serde_json::Serializer::with_formatter(&mut *out, SafeJson))?;
     out.write_all(b"\n")
+}
+
+/// JSON must escape only the ASCII controls, but terminals obey others too.
+struct SafeJson;
+
+impl Formatter for SafeJson {
+    fn write_string_fragment<W: Write + ?Sized>(
+        &mut self,
+        out: &mut W,
+        mut text: &str,
+    ) -> io::Result<()> {
+        while let Some((at, c)) = text.char_indices().find(|&(_, c)| is_obeyed(c)) {
+            write!(out, "{}\\u{:04x}", &text[..at], u32::from(c))?;
+            text = &text[at + c.len_utf8()..];
+        }
+        out.write_all(text.as_bytes())
+    }
+}
+
+fn is_obeyed(c: char) -> bool {
+    c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
 /// Whether the error only means that whoever read our output has had enough.
@@ -28,8 +50,6 @@ pub fn is_closed_pipe(error: &anyhow::Error) -> bool {
 
 /// One line of a user's text, with whatever a terminal would obey spelled out instead.
 pub fn safe(text: &str) -> Cow<'_, str> {
-    let is_obeyed =
-        |c: char| c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
     if !text.contains(is_obeyed) {
         return text.into();
     }

@@ -11,6 +11,7 @@ const STYLE: &str = include_str!("report.css");
 
 /// All that comes before the first sheet.
 pub fn head(info: &Info, privacy: Privacy) -> String {
+    let name = privacy.shown(&info.name);
     let privacy = match privacy {
         Privacy::Masked => "E-mail addresses and card and phone numbers are masked; names remain.",
         Privacy::AsTyped => "Nothing is masked.",
@@ -46,7 +47,7 @@ pub fn head(info: &Info, privacy: Privacy) -> String {
 {legend}</header>
 <main>
 "#,
-        Escaped(&info.name),
+        Escaped(&name),
         Escaped(&info.id),
     )
 }

@@ -48,9 +48,9 @@ impl Privacy {
         if self == Self::Masked { masked_ranges(text) } else { Vec::new() }
     }
 
-    /// Messaging channels use the customer's phone number as the chat's id.
-    fn title(self, id: &str) -> String {
-        if self == Self::Masked { mask(id) } else { id.to_owned() }
+    /// For names too: a chat's id may be a phone number, and a class an e-mail address.
+    fn shown(self, text: &str) -> String {
+        if self == Self::Masked { mask(text) } else { text.to_owned() }
     }
 }
 
@@ -104,7 +104,7 @@ impl<'a> Sheet<'a> {
             }
         };
         Self {
-            title: privacy.title(&transcript.chat.id),
+            title: privacy.shown(&transcript.chat.id),
             verdict: shade::verdict_in_words(analysis),
             escalates: analysis.escalate,
             badge: info.has_attention.then(|| badge(analysis, info.thresholds.switches.tau_a)),
@@ -147,12 +147,12 @@ impl<'a> Sheet<'a> {
         let probability = Hundredths::from(analysis.probabilities[analysis.class]);
         let label = document.label.as_ref().map(|label| format!(" It is labelled {label}."));
         Self {
-            title: privacy.title(&document.id),
-            verdict: format!(
+            title: privacy.shown(&document.id),
+            verdict: privacy.shown(&format!(
                 "Classed as {}, with probability {probability}.{}",
                 info.classes[analysis.class],
                 label.unwrap_or_default()
-            ),
+            )),
             escalates: false,
             badge: None,
             warning: unread.is_some().then_some("The model's budget ran out before the end."),

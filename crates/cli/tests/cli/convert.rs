@@ -1,7 +1,8 @@
+use std::fs::File;
 use std::io::{BufRead, BufReader};
 use std::process::Stdio;
 
-use crate::support::{Scratch, repo_file};
+use crate::support::{Outcome, Scratch, repo_file};
 
 fn sample(name: &str) -> String {
     repo_file(&format!("crates/transcript/tests/samples/{name}"))
@@ -85,4 +86,29 @@ fn misuse_exits_with_2() {
     ] {
         assert_eq!(Scratch::new().run(args).code, Some(2), "{args:?}");
     }
+}
+
+#[test]
+fn the_file_that_output_goes_to_is_never_read() {
+    let scratch = Scratch::new();
+    let chat = "{\"id\":\"a\",\"turns\":[]}\n";
+    scratch.write("logs/a", chat);
+    let into_logs = |args| {
+        Outcome::of(scratch.command(args).stdout(File::create(scratch.path("logs/z")).unwrap()))
+    };
+    into_logs(&["convert", "logs"]).succeeds();
+    assert_eq!(scratch.read("logs/z"), chat);
+    into_logs(&["convert", "logs/a", "logs/z"])
+        .fails_with("logs/z is also where the output is going");
+}
+
+#[test]
+fn neither_json_nor_an_error_holds_what_a_terminal_obeys() {
+    let id = "a\u{9b}31m\u{202e}\nerror: b";
+    let lines =
+        [serde_json::json!({"id": id, "turns": []}), serde_json::json!({"id": id, "turns": 1})];
+    let outcome =
+        Scratch::new().run_with_stdin(&["convert", "-"], format!("{}\n{}", lines[0], lines[1]));
+    assert!(outcome.stdout.is_ascii() && outcome.stderr.is_ascii(), "{outcome:?}");
+    assert_eq!((&outcome.json()[0]["id"], outcome.stderr.lines().count()), (&id.into(), 1));
 }

@@ -181,11 +181,14 @@ fn a_document_model_classifies_and_shows_only_the_columns_it_has() {
         format!("{}\n", json!({"label": label, "text": format!("{text} Page {index}.")}))
     };
     scratch.write("docs", (0..40).map(document).collect::<String>()).write("one", document(0));
+    scratch.write("private", json!({"label": "jo@example.com", "text": "a dog"}).to_string());
     scratch.run(&["score", "one"]).fails_with("one:1: this model scores chats, not documents");
     for (preset, weights) in [("ep", 0), ("eeap2", 3)] {
         scratch
             .run(&["train", "docs", "--preset", preset, "--epochs", "1", "--out", "m"])
             .succeeds();
+        scratch.run(&["score", "private", "--model", "m", "--html", "a.html"]).succeeds();
+        assert!(scratch.read("a.html").contains("It is labelled [email]."));
         let line = &scratch.run(&["score", "one", "--model", "m", "--json"]).succeeds().json()[0];
         assert!(line["probabilities"][line["label"].as_str().unwrap()].as_f64().unwrap() >= 0.5);
         assert_eq!(line["attention"].as_array().unwrap().len(), weights);
