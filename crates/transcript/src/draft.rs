@@ -79,6 +79,8 @@ pub(crate) struct Draft {
     pub(crate) newest_first: bool,
     /// The roles that the source gives to speakers' ids.
     pub(crate) roles: BTreeMap<String, Role>,
+    /// The id of the first customer to write, where only that could tell conversations apart.
+    pub(crate) customer: Option<String>,
     /// The label of each button that has been offered, by its payload.
     pub(crate) button_labels: BTreeMap<String, String>,
     /// The first fault in any entry. A chat with a hole in it is refused whole.

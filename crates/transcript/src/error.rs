@@ -1,6 +1,8 @@
 use std::{fmt, io};
 
-use crate::{MAX_BYTES, MAX_EXPANSION, MAX_NESTING, MAX_TURN_CHARS, MAX_TURNS, MAX_VALUES};
+use crate::{
+    MAX_BYTES, MAX_EXPANSION, MAX_NESTING, MAX_SEPARATORS, MAX_TURN_CHARS, MAX_TURNS, MAX_VALUES,
+};
 
 /// A record or file that could not be read, and where. The caller adds the file's name.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -70,6 +72,12 @@ pub enum Problem {
         MAX_BYTES >> 20
     )]
     TooLarge,
+    /// A file that is read whole has too many lines or cells.
+    #[error(
+        "it is too large to read at once (the limit is {MAX_VALUES} lines, or {MAX_SEPARATORS} \
+         cells); split it"
+    )]
+    TooManyCells,
     /// The JSON is nested too deeply.
     #[error("its JSON is nested too deeply (the limit is {MAX_NESTING} levels)")]
     TooDeep,

@@ -4,7 +4,7 @@ use csv::{ReaderBuilder, StringRecordsIntoIter};
 
 use crate::text::count_lines;
 
-const DELIMITERS: [u8; 4] = *b",;\t|";
+pub(crate) const DELIMITERS: [u8; 4] = *b",;\t|";
 /// How far down a file its header may be.
 const HEADER_ROWS: usize = 30;
 /// As many as a spreadsheet can hold.
@@ -14,6 +14,11 @@ const HEADER_BYTES: usize = 64 << 10;
 /// A header in the form in which headers are compared: `Chat ID` and `chat_id` are both `chatid`.
 pub fn column_key(header: &str) -> String {
     header.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+}
+
+/// Whether an id reads like `1.23457E+14`. A spreadsheet may have made that of many long ids.
+pub fn is_rounded_number(id: &str) -> bool {
+    id.contains("E+") && id.replace(',', ".").parse::<f64>().is_ok()
 }
 
 /// The rows under a header, without empty rows and repeats of the header.

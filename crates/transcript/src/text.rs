@@ -6,7 +6,8 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 use flate2::bufread::MultiGzDecoder;
 
 use crate::steps::{Pace, complete};
-use crate::{MAX_BYTES, MAX_EXPANSION, Problem, ReadError};
+use crate::table::DELIMITERS;
+use crate::{MAX_BYTES, MAX_EXPANSION, MAX_SEPARATORS, MAX_VALUES, Problem, ReadError};
 
 pub(crate) type Stream<'a> = Box<dyn BufRead + Send + 'a>;
 
@@ -32,6 +33,7 @@ pub fn decode(bytes: &[u8]) -> Result<String, ReadError> {
 
 pub(crate) async fn read_whole(mut stream: Stream<'_>, pace: &Pace) -> Result<String, ReadError> {
     let (mut text, mut pending, mut total) = (String::new(), Vec::new(), 0);
+    let (mut lines, mut separators) = (0, 0);
     loop {
         let more = stream.fill_buf().map_err(Problem::from)?;
         let read = more.len();
@@ -40,15 +42,23 @@ pub(crate) async fn read_whole(mut stream: Stream<'_>, pace: &Pace) -> Result<St
             return Err(Problem::TooLarge.into());
         }
         // The last character may be unfinished, or be the first half of a line ending.
-        let last = more.iter().rposition(|&byte| byte != b'\n' && !(0x80..0xc0).contains(&byte));
+        let last = more.iter().rposition(|&byte| !(0x80..0xc0).contains(&byte));
+        let last = last.map(|at| at + usize::from(more[at] == b'\n'));
         let whole = if read == 0 { pending.len() } else { last.map_or(0, |at| pending.len() + at) };
         pending.extend_from_slice(more);
         stream.consume(read);
         let part = str::from_utf8(&pending[..whole]).map_err(|error| {
             let valid = &pending[..error.valid_up_to()];
-            Problem::NotText.at(1 + count_lines(text.as_bytes()) + count_lines(valid))
+            Problem::NotText.at(1 + lines + count_lines(valid))
         })?;
-        text.push_str(&unix_lines(part.into()));
+        let part = unix_lines(part.into());
+        // Once parsed, each line and cell takes many times its own length in memory.
+        lines += count_lines(part.as_bytes());
+        separators += part.bytes().filter(|byte| DELIMITERS.contains(byte)).count();
+        if lines > MAX_VALUES || separators > MAX_SEPARATORS {
+            return Err(Problem::TooManyCells.into());
+        }
+        text.push_str(&part);
         pending.drain(..whole);
         if read == 0 {
             return Ok(text);

@@ -17,9 +17,21 @@ pub(super) fn recognise(value: &Value) -> Option<Shape> {
     if value.has("message_type") && value.has("content") {
         return Some(Shape::Message(|message, sink| read_message(message, None, sink)));
     }
+    if value["event"].text().starts_with("conversation_") {
+        return Some(Shape::Message(read_webhook));
+    }
     let has_messages = messages(conversation(value)).iter().any(|item| item.has("message_type"));
     (has_messages || value["event"] == "appContext")
         .then_some(Shape::Conversation(|value, sink| Box::pin(read(value, sink))))
+}
+
+/// A webhook about a whole conversation repeats its latest message, which is no chat of its own.
+fn read_webhook(event: &Value, sink: &mut Sink<'_>) -> Result<(), Problem> {
+    let conversation = event.get("conversation").unwrap_or(event);
+    let (id, messages) = (conversation["id"].name(), messages(conversation));
+    let draft = sink.drafts.of(Format::Chatwoot, id.as_deref());
+    draft.incomplete |= draft.entries.is_empty() && event["event"] != "conversation_created";
+    messages.iter().try_for_each(|message| read_message(message, id.clone(), sink))
 }
 
 fn conversation(value: &Value) -> &Value {

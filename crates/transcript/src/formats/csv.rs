@@ -7,7 +7,7 @@ use crate::draft::{Draft, Entry, Event};
 use crate::error::excerpt;
 use crate::speakers::{is_note, said_by};
 use crate::steps::Pace;
-use crate::{Format, MAX_VALUES, Options, Problem, ReadError, Row, Table, column_key, time};
+use crate::{Format, Options, Problem, ReadError, Row, Table, column_key, is_rounded_number, time};
 
 // Where a file has several of a list, the earliest wins.
 pub(super) const CHAT_HEADERS: &[&str] = &[
@@ -189,15 +189,11 @@ async fn gather(
     rows: &mut Vec<Row>,
     sink: &Sink<'_>,
 ) -> Result<(), ReadError> {
-    let (mut cells, mut has_text, mut has_labels) = (0, false, layout.label_is_sure);
+    let (mut has_text, mut has_labels) = (false, layout.label_is_sure);
     while let Some(row) = table.step() {
         let bytes = row.iter().flat_map(|row| &row.cells).map(String::len).sum();
         sink.pace.spend(bytes).await;
         let Some(row) = row.filter(|row| !layout.is_remark(row)) else { continue };
-        cells += row.cells.len();
-        if rows.len() == MAX_VALUES || cells > 5 * MAX_VALUES {
-            return Err(Problem::TooLarge.into());
-        }
         has_text |= !row.cell(layout.text).is_empty();
         has_labels = has_labels || flag(cell(&row, layout.label)).is_some();
         rows.push(row);
@@ -306,7 +302,7 @@ async fn fill(
     options: &Options,
     pace: &Pace,
 ) -> Result<(), ReadError> {
-    if let Some(id) = draft.id.as_deref().filter(|id| is_rounded(id)) {
+    if let Some(id) = draft.id.as_deref().filter(|id| is_rounded_number(id)) {
         let fault = format!(
             "a spreadsheet has rounded the id {id}, which may now stand for several conversations; save that column as text"
         );
@@ -333,15 +329,10 @@ async fn fill(
         }
         // A label may stand on every row, or only on the one at which the chat escalated.
         draft.escalate = draft.escalate.max(flag(label));
-        let id = Some(cell(row, layout.id)).filter(|id| !id.is_empty() && !is_rounded(id));
+        let id = Some(cell(row, layout.id)).filter(|id| !id.is_empty() && !is_rounded_number(id));
         draft.entries.push(Entry { id: id.map(str::to_owned), time, event });
         pace.tick().await;
     }
     pace.discard(stamps).await;
     Ok(())
-}
-
-/// Whether an id reads like 1.23457E+14.
-fn is_rounded(id: &str) -> bool {
-    id.contains("E+") && id.replace(',', ".").parse::<f64>().is_ok()
 }

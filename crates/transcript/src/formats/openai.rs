@@ -6,16 +6,34 @@ use super::csv::CHAT_HEADERS;
 use super::{Shape, Sink};
 use crate::draft::{Entry, Event};
 use crate::json::Field;
-use crate::speakers::said_by;
-use crate::{Format, Problem, column_key};
+use crate::speakers::{said_by, usual_role};
+use crate::{Format, Problem, Role, column_key};
+
+const CUSTOMER_KEYS: &[&str] = &["customerid", "visitorid", "userid", "senderid"];
 
 pub(super) fn recognise(value: &Value) -> Option<Shape> {
     if value["messages"].items().iter().any(is_message) {
         return Some(Shape::Conversation(|value, sink| Box::pin(read(value, sink))));
     }
     let is_document = value.has("label") && value.has("text");
-    (is_message(value) && !is_document)
-        .then_some(Shape::Message(|message, sink| read_message(message, chat_id(message), sink)))
+    (is_message(value) && !is_document).then_some(Shape::Message(read_loose))
+}
+
+/// A log without conversation ids is one chat, unless it shows that several customers wrote it.
+fn read_loose(message: &Value, sink: &mut Sink<'_>) -> Result<(), Problem> {
+    let chat = chat_id(message);
+    if chat.is_none()
+        && usual_role(message["role"].text()) == Some(Role::Customer)
+        && let Some(customer) = id_under(message, CUSTOMER_KEYS)
+    {
+        let line = sink.drafts.line;
+        let draft = sink.drafts.of(Format::OpenAi, None);
+        if draft.customer.get_or_insert_with(|| customer.clone()) != &customer {
+            let fault = "these are several customers' messages; give each a \"conversation_id\"";
+            draft.fault.get_or_insert(Problem::Invalid(fault.into()).at(line));
+        }
+    }
+    read_message(message, chat, sink)
 }
 
 fn is_message(value: &Value) -> bool {
@@ -24,8 +42,16 @@ fn is_message(value: &Value) -> bool {
 
 /// The format has no id of its own, but logs add one under the names that CSV columns have.
 fn chat_id(value: &Value) -> Option<String> {
-    let mut fields = value.as_object()?.iter();
-    fields.find_map(|(key, id)| id.name().filter(|_| CHAT_HEADERS.contains(&&*column_key(key))))
+    id_under(value, CHAT_HEADERS)
+}
+
+/// The value of the earliest of these keys that the object has.
+fn id_under(value: &Value, keys: &[&str]) -> Option<String> {
+    let ranked = value.as_object()?.iter().filter_map(|(key, id)| {
+        let key = column_key(key);
+        Some((keys.iter().position(|known| *known == key)?, id.name()?))
+    });
+    ranked.min().map(|(_, id)| id)
 }
 
 async fn read(conversation: &Value, mut sink: Sink<'_>) -> Result<(), Problem> {

@@ -7,7 +7,7 @@ use crate::draft::Event;
 use crate::handoff::Marker;
 use crate::speakers::{given_role, is_note, said_by, usual_role};
 use crate::steps::Pace;
-use crate::{Format, MAX_VALUES, Options, Problem};
+use crate::{Format, Options, Problem};
 
 const LONGEST_NAME: usize = 60;
 const LONGEST_TIME: usize = 40;
@@ -35,7 +35,7 @@ struct Line<'a> {
 /// Returns whether the text is a pasted chat. If not, nothing has been added.
 pub(super) async fn read(text: &str, sink: &mut Sink<'_>) -> Result<bool, Problem> {
     let options = sink.options;
-    let Some(layout) = Layout::of(text, options, sink.pace).await? else { return Ok(false) };
+    let Some(layout) = Layout::of(text, options, sink.pace).await else { return Ok(false) };
     let mut open: Option<(&str, String)> = None;
     // `None` stands for the end, which closes the last message as a new line would.
     let mut lines = text.lines();
@@ -47,6 +47,7 @@ pub(super) async fn read(text: &str, sink: &mut Sink<'_>) -> Result<bool, Proble
         let said =
             line.as_ref().and_then(|line| layout.said(line, options)).filter(|_| notice.is_none());
         if let (Some(raw), None, None, Some((_, message))) = (raw, &notice, said, &mut open) {
+            message.truncate(message.trim_end_matches([' ', '\t']).len());
             message.push('\n');
             message.push_str(raw);
             continue;
@@ -72,13 +73,10 @@ struct Layout<'a> {
 }
 
 impl<'a> Layout<'a> {
-    async fn of(text: &'a str, options: &Options, pace: &Pace) -> Result<Option<Self>, Problem> {
+    async fn of(text: &'a str, options: &Options, pace: &Pace) -> Option<Self> {
         let mut layout = Self { stamp: Stamp::None, untimed: BTreeMap::new() };
         let (mut first_stamp, mut timed) = (None, 0);
-        for (index, raw) in text.lines().enumerate() {
-            if index == MAX_VALUES {
-                return Err(Problem::TooLarge);
-            }
+        for raw in text.lines() {
             pace.spend(raw.len()).await;
             let line = parse(raw);
             match line.said.filter(|_| !is_header(line.rest)) {
@@ -98,9 +96,9 @@ impl<'a> Layout<'a> {
             pace.tick().await;
         }
         if let Some(stamp) = first_stamp.filter(|_| timed >= known) {
-            return Ok(Some(Self { stamp, ..layout }));
+            return Some(Self { stamp, ..layout });
         }
-        Ok((known > 0 || speakers > 1).then_some(layout))
+        (known > 0 || speakers > 1).then_some(layout)
     }
 
     fn said<'b>(&self, line: &Line<'b>, options: &Options) -> Option<(&'b str, &'b str)> {

@@ -123,6 +123,22 @@ proptest! {
     }
 
     #[test]
+    fn files_cut_and_joined(
+        parts in prop::collection::vec((select(&SAMPLES[..]), any::<[Index; 2]>(), soup()), 1..4),
+    ) {
+        let mut file = Vec::new();
+        for ((name, ..), [start, end], glue) in parts {
+            let text = sample(name);
+            let text = serde_json::from_slice::<Value>(&text).map_or(text, |json| format!("{json}\n").into());
+            // Half of the cuts fall outside the sample, which leaves that end whole.
+            let start = start.index(2 * text.len()).saturating_sub(text.len());
+            file.extend(&text[start..end.index(2 * text.len()).clamp(start, text.len())]);
+            file.extend(glue.bytes());
+        }
+        check_sound(&file);
+    }
+
+    #[test]
     fn odd_times(time in "([0-9]{1,5}|[-+:./ TZé]|pm|mar){1,12}") {
         check_sound(format!("role;text;time\nuser;a;{time}\nbot;b;2025-03-14 09:00:00+{time}").as_bytes());
     }

@@ -1,4 +1,6 @@
-use turnlight_transcript::{Columns, Options};
+use std::io::{self, Read};
+
+use turnlight_transcript::{Columns, Options, Problem, Reader};
 
 use crate::{check, check_with, names, only, sample};
 
@@ -175,4 +177,18 @@ fn unseen_marks_do_not_give_the_bot_s_words_to_the_customer() {
     for line in ["\x1b[1;32mBot: b\x1b[0m", "\u{200e}Bot: b", "\u{200b}Bot: b"] {
         check(format!("User: a\n{line}"), &["f c:a b:b"]);
     }
+}
+
+#[test]
+fn too_many_lines_or_cells_are_refused_before_they_are_parsed() {
+    for byte in *b",\n" {
+        let endless = b"role,text\nuser,hi".chain(io::repeat(byte));
+        let read = Reader::new(endless, "f", &Default::default()).next();
+        assert_eq!(read.unwrap().unwrap_err().problem, Problem::TooManyCells);
+    }
+}
+
+#[test]
+fn spaces_at_the_end_of_a_pasted_line_are_dropped() {
+    check("User: lost bag \nwhere now? \nBot: hi", &["f c:lost bag\nwhere now? b:hi"]);
 }

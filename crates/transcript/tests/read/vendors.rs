@@ -141,6 +141,17 @@ fn chatwoot_webhooks_are_gathered() {
 }
 
 #[test]
+fn chatwoot_conversation_webhooks_join_their_chat() {
+    let (first, second) = (chatwoot(1, 0, "contact", "bag"), chatwoot(2, 0, "contact", "human"));
+    let hook = |event, message| json!({"event": event, "id": 1, "messages": [message]});
+    let typing = json!({"event": "conversation_typing_on", "conversation": {"id": 1}});
+    let changed = hook("conversation_status_changed", &second);
+    let hooks = json!([hook("conversation_created", &first), first, typing, second, changed]);
+    check(hooks, &["1 c:bag c:human"]);
+    check(changed, &["1 c:human incomplete"]);
+}
+
+#[test]
 fn a_history_that_may_be_cut_says_so() {
     let is_incomplete = |name: &str, change: &dyn Fn(&mut Value)| {
         let mut file = parsed(name);
@@ -246,4 +257,13 @@ fn openai_messages_may_be_bare_lists_or_lines() {
         format!("{}\n{}\n{}", row(1, "a"), row(2, "b"), row(1, "c")),
         &["1 c:a c:c", "2 c:b"],
     );
+}
+
+#[test]
+fn loose_messages_of_two_customers_never_share_a_chat() {
+    let row = |user, role| json!({"user_id": user, "role": role, "text": "hi"});
+    check(json!([row(1, "user"), row(9, "assistant"), row(1, "user")]), &["f:1 c:hi b:hi c:hi"]);
+    check(json!([row(1, "user"), row(2, "user")]), &["! line 1: these are several customers'"]);
+    let row = |id| json!({"chat": "web", "session_id": id, "role": "user", "text": "hi"});
+    check(json!([row(1), row(2)]), &["1 c:hi", "2 c:hi"]);
 }
