@@ -5,8 +5,9 @@ use turnlight_transcript::Chat;
 
 use crate::{Estimate, Intervals, auc};
 
-/// Leaving each turn out takes time cubic in a chat's length, so longer chats go without.
+/// Leaving each turn out scores a chat once for every turn, so longer chats go without.
 const MOST_TURNS_TO_LEAVE_OUT: usize = 100;
+const MOST_BYTES_TO_LEAVE_OUT: usize = 50_000;
 
 /// A way to rank the turns of a chat as causes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -82,7 +83,8 @@ impl CauseAucs {
             return Ok(None);
         }
         let mut risks_without = Vec::new();
-        if texts.len() <= MOST_TURNS_TO_LEAVE_OUT {
+        let bytes: usize = texts.iter().map(|text| text.len()).sum();
+        if texts.len() <= MOST_TURNS_TO_LEAVE_OUT && bytes <= MOST_BYTES_TO_LEAVE_OUT {
             for turn in 0..texts.len() {
                 let shorter = rescore(&[&texts[..turn], &texts[turn + 1..]].concat())?;
                 risks_without.push(shorter.steps().iter().map(|step| step.risk.into()).collect());

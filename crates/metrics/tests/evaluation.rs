@@ -201,3 +201,11 @@ fn documents_are_averaged_over_the_classes_that_occur() {
     );
     assert_eq!((result.classes[0].precision.value, result.classes[2].f1.value), (Some(0.5), None));
 }
+
+#[test]
+fn a_chat_of_very_long_turns_is_not_scored_again_for_each() {
+    let texts = ["bad", &"a".repeat(50_000)];
+    let chat = Chat { causes: Some(vec![1]), ..chat(&texts, Some(true)) };
+    let aucs = CauseAucs::new(&chat, &count_bad(&texts).unwrap(), &THRESHOLDS, |_| Err("rescored"));
+    assert!(aucs.unwrap().is_some());
+}

@@ -1,3 +1,5 @@
+use std::collections::BTreeMap;
+
 use unicode_normalization::char::decompose_canonical;
 
 use crate::table::write_causes;
@@ -52,8 +54,12 @@ impl Ratings {
     /// Given a study, every row must belong to it.
     pub fn merge(mut rows: Vec<Row>, study: Option<&Study>) -> Result<Self, MergeError> {
         if let Some(study) = study {
+            let turns = study.chats.iter().map(|chat| (&*chat.id, chat.customer_turns()));
+            // Inserted one by one, since collecting would link a sort into the browser's build.
+            let mut turns_of = BTreeMap::new();
+            turns_of.extend(turns);
             for row in &rows {
-                check(row, study)
+                check(row, study, turns_of.get(&*row.chat).copied())
                     .map_err(|cause| MergeError::NotInStudy(row.place.clone(), cause))?;
             }
         }
@@ -83,15 +89,15 @@ fn key(row: &Row) -> (&str, &str, (&str, &str)) {
     (&row.chat, &row.method, row.who())
 }
 
-fn check(row: &Row, study: &Study) -> Result<(), String> {
+/// `turns` counts the customer turns of the row's chat, if the study has it.
+fn check(row: &Row, study: &Study, turns: Option<usize>) -> Result<(), String> {
     if !row.study.is_empty() && row.study != study.id() {
         return Err(format!("this row is of a different study, {}, not {}", row.study, study.id()));
     }
-    let chat =
-        study.chat(&row.chat).ok_or_else(|| format!("the study has no chat {:?}", row.chat))?;
+    let turns = turns.ok_or_else(|| format!("the study has no chat {:?}", row.chat))?;
     if let Value::Causes(marked) = &row.value
         && let Some(&last) = marked.last()
-        && last > chat.to_chat().scored_texts().count()
+        && last > turns
     {
         return Err(format!("chat {:?} has no turn {last}", row.chat));
     }

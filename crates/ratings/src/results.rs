@@ -221,12 +221,16 @@ fn summarise(ratings: &Ratings, method: &str) -> Option<MethodResult> {
     for rating in chats.iter().flatten() {
         distribution[rating.round().min(MAX_RATING.into()) as usize] += 1;
     }
+    let totals: Vec<(f64, usize)> =
+        chats.iter().map(|chat| (chat.iter().sum(), chat.len())).collect();
     Some(MethodResult {
         method: method.into(),
         ratings: distribution.iter().sum(),
         mean: mean(chats.iter().flatten().copied())?,
-        interval: bootstrap(&chats, BOOTSTRAP_SEED, |drawn| {
-            mean(drawn.iter().copied().flatten().copied())
+        interval: bootstrap(&totals, BOOTSTRAP_SEED, |drawn| {
+            let (sum, count) =
+                drawn.iter().fold((0.0, 0), |all, chat| (all.0 + chat.0, all.1 + chat.1));
+            Some(sum / count as f64)
         }),
         distribution,
         agreement: interval_alpha(&chats),

@@ -15,7 +15,7 @@ pub enum LoadError {
     #[error(transparent)]
     Unreadable(#[from] ReadError),
     /// It could be written, but not read again.
-    #[error("it would be larger than {} MB", MAX_BYTES >> 20)]
+    #[error("it would be larger than {} MiB", MAX_BYTES >> 20)]
     TooLarge,
     /// It is some other kind of file.
     #[error("this is not a Turnlight {0} file")]

@@ -51,6 +51,10 @@ impl StudyChat {
         Chat { id: self.id.clone(), turns: self.turns.clone(), ..Chat::default() }
     }
 
+    pub(crate) fn customer_turns(&self) -> usize {
+        self.to_chat().scored_texts().count()
+    }
+
     /// The shade of each customer turn under a method.
     pub fn shades(&self, method: Method) -> Vec<Shade> {
         let weights = self.weights.get(&method).map_or(&[][..], Vec::as_slice);

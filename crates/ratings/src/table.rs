@@ -1,6 +1,6 @@
 //! The ratings file: CSV that survives being opened and saved in a spreadsheet.
 
-use turnlight_transcript::{ReadError, Table, decode};
+use turnlight_transcript::{ReadError, Table, decode, is_rounded_number};
 
 use crate::cell::{guard, unguard};
 use crate::{MAX_RATING, Row, Value};
@@ -16,6 +16,8 @@ const FORMAT_VERSION: u32 = 1;
 /// Bare, a revision is long enough for a spreadsheet to round it.
 const REVISION_PREFIX: &str = "rev-";
 const NO_CAUSES: &str = "none";
+/// Forty raters on the largest study.
+const MAX_ROWS: usize = 500_000;
 /// The most characters of a bad cell that a message quotes.
 const QUOTED_CHARS: usize = 40;
 
@@ -31,6 +33,9 @@ pub enum TableError {
     /// It has no header with the four columns.
     #[error("{0}: this is not a ratings file: no header row has rater, chat, method and rating")]
     NoHeader(String),
+    /// It has more rows than can be held.
+    #[error("{0}: it is too large (the limit is {MAX_ROWS} rows)")]
+    TooLarge(String),
     /// One row is wrong.
     #[error("{place}: {cause}")]
     Row {
@@ -86,6 +91,9 @@ pub fn read_rows(name: &str, bytes: &[u8]) -> Result<Vec<Row>, TableError> {
         table.header.cells.iter().rposition(|cell| !cell.trim().is_empty()).unwrap_or(0) + 1;
     let mut rows = Vec::new();
     for record in table {
+        if rows.len() == MAX_ROWS {
+            return Err(TableError::TooLarge(name.into()));
+        }
         let place = format!("{name}, row {}", record.line);
         let cells = columns.map(|column| column.map_or("", |column| record.cell(column)));
         let row = if (width..record.cells.len()).all(|column| record.cell(column).is_empty()) {
@@ -139,11 +147,6 @@ fn read_row(cells: [&str; COLUMNS.len()]) -> Result<Row, String> {
         revision: read_revision(revision)?,
         place: String::new(),
     })
-}
-
-/// Whether an id looks like `1.23457E+17`. Different long ids may all have become that one.
-fn is_rounded_number(id: &str) -> bool {
-    id.contains(['.', ',']) && id.contains("E+") && decimal(id).is_some()
 }
 
 fn decimal(cell: &str) -> Option<f64> {

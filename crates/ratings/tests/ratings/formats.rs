@@ -131,3 +131,10 @@ fn text_survives_a_spreadsheet_that_rewrites_all_it_can() {
     let read: Vec<Row> = read.into_iter().map(|row| Row { place: String::new(), ..row }).collect();
     assert_eq!(read, rows);
 }
+
+#[test]
+fn a_file_of_too_many_rows_is_refused() {
+    let file = format!("rater,chat,method,rating\n{}", "a,b,c,1\n".repeat(500_001));
+    let refusal = read_rows("x.csv", file.as_bytes()).unwrap_err();
+    assert_eq!(refusal.to_string(), "x.csv: it is too large (the limit is 500000 rows)");
+}
