@@ -21,7 +21,8 @@ pub fn locate(
     }
     let seen = known.get(last_start..).unwrap_or_default();
     let same_start = !seen.is_empty() && seen.iter().zip(window).all(|(old, new)| old.is_same(new));
-    let start = if same_start { last_start } else { by_text(known, window, last_start)? };
+    let moved = if same_start { Some(0) } else { slide(seen, window) };
+    let start = moved.map(|by| last_start + by).or_else(|| by_text(known, window, last_start))?;
     Some(start..known.len())
 }
 
@@ -30,6 +31,14 @@ pub fn is_older(known: &[Message], window: &[Message]) -> bool {
     let number = |message: &Message| message.id.as_ref()?.parse::<u64>().ok();
     let first_known = known.first().and_then(number);
     window.iter().all(|message| number(message).is_some_and(|id| Some(id) < first_known))
+}
+
+/// How far a window of fixed size has moved on, if most of it overlaps the last one exactly.
+///
+/// Among repeats, a move back with a deletion would fit as well, and would lose a message.
+fn slide(last: &[Message], window: &[Message]) -> Option<usize> {
+    let overlaps = |&by: &usize| last[by..].iter().zip(window).all(|(old, new)| old.is_same(new));
+    (1..=last.len() / 2).filter(|_| last.len() == window.len()).find(overlaps)
 }
 
 fn by_id(known: &[Message], window: &[Message], may_be_whole: bool) -> Option<Range<usize>> {

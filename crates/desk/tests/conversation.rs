@@ -45,6 +45,7 @@ fn windows_are_reconciled() {
         ("a b c d | b X d e", "a b X d e"),
         ("a y y | y y y", "a y y y"),
         ("h x s y s | y s z s", "h x s y s z s"),
+        ("h b h b h | b h b h b | h b h b h | b h b h b", "h b h b h b h b"),
         ("~ e f | a b c d e f", "a b c d e f"),
         ("a b | c d", "a b c d?"),
         ("a b | ", "a b"),
