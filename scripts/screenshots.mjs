@@ -1,29 +1,29 @@
-// Writes the README's screenshots of dist/: screenshots.mjs [FOLDER]
+// Writes the docs' screenshots of dist/: screenshots.mjs [FOLDER]
 import { join } from "node:path";
 import { chromium } from "playwright-core";
 import { findBrowser } from "../tests/support/browsers.js";
 import { serve } from "../tests/support/server.js";
 
 const folder = process.argv[2] ?? join(import.meta.dirname, "../docs/images");
-const WIDE = { width: 1200, height: 770 };
-const SHOTS = /** @type {const} */ ([
-  { name: "live", colorScheme: "light", viewport: WIDE, example: "Repeated request" },
-  { name: "live-dark", colorScheme: "dark", viewport: WIDE, example: "Repeated request" },
-  { name: "live-uniform", colorScheme: "light", viewport: WIDE, example: "Even attention" },
-  { name: "live-narrow", colorScheme: "light", viewport: { width: 320, height: 900 }, example: "Angry" },
-]);
+const SHOTS = [
+  { name: "live", path: "", click: "Repeated request", width: 1200, height: 770 },
+  { name: "uniform", path: "", click: "Even attention", width: 1100, height: 770, part: ".tl-chat", top: 290 },
+  { name: "element", path: "desk/", click: "Charged twice", width: 1000, height: 590, part: "turnlight-chat" },
+];
 
 const server = await serve(join(import.meta.dirname, "../dist"));
 const browser = await chromium.launch({ executablePath: await findBrowser("chromium") });
 try {
-  for (const { name, example, ...options } of SHOTS) {
-    const page = await browser.newPage({ ...options, deviceScaleFactor: 1.5 });
-    await page.goto(server.url);
-    await page.getByRole("button", { name: example }).click();
+  for (const { name, path: address, click, width, height, part = "html", top = height } of SHOTS) {
+    const page = await browser.newPage({ viewport: { width, height }, deviceScaleFactor: 1.5 });
+    await page.goto(server.url + address);
+    await page.getByRole("button", { name: click }).click();
     await page.locator("[data-column]").first().waitFor();
     await page.mouse.move(0, 0);
+    const box = await page.locator(part).boundingBox();
+    if (!box) throw new Error(`${part} is not shown`);
     const path = join(folder, `${name}.png`);
-    await page.screenshot({ path });
+    await page.screenshot({ path, clip: { ...box, height: top } });
     console.log(path);
     await page.close();
   }
