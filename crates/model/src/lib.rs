@@ -5,6 +5,7 @@
 
 mod batch;
 mod config;
+mod conversation;
 mod embeddings;
 mod file;
 mod han;
@@ -20,12 +21,13 @@ mod words;
 
 pub use batch::Batch;
 pub use config::{Config, Documents, Preset};
+pub use conversation::{ScoreError, sigmoid};
 pub use embeddings::{Embeddings, Precision};
 pub use file::{FORMAT_VERSION, ModelError, Parts};
 pub use han::{Han, Prediction};
 pub use model::{Info, Model, device, highest};
 pub use ops::Matrix;
-pub use scorer::{ScoreError, Scorer, sigmoid};
+pub use scorer::Scorer;
 pub use sentences::Sentences;
 pub use tokenizer::{Tokenizer, Tokens, UNKNOWN};
 pub use words::for_each_word;

@@ -1,4 +1,5 @@
 use std::fmt;
+use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 use burn::tensor::{Device, Tensor};
@@ -6,10 +7,10 @@ use serde::Serialize;
 use turnlight_analysis::{DocumentAnalysis, Sentence, Thresholds, Trace, Word};
 use turnlight_switches::softmax;
 
+use crate::conversation::{Conversation, ScoreError};
 use crate::file::{FORMAT_VERSION, ModelError, Parts};
-use crate::ops::{Matrix, Pass};
+use crate::ops::{Matrix, Pass, ranges};
 use crate::projections::Projections;
-use crate::scorer::{Conversation, ScoreError};
 use crate::sentences::Sentences;
 use crate::tokenizer::Tokens;
 
@@ -114,7 +115,7 @@ impl Model {
     /// Scores a whole chat, given its customer turns, just as a [`Scorer`](crate::Scorer) would.
     pub fn trace<'a>(&self, texts: impl IntoIterator<Item = &'a str>) -> Result<Trace, ScoreError> {
         let mut conversation = Conversation::new(self)?;
-        texts.into_iter().try_for_each(|text| conversation.push(self, text))?;
+        conversation.extend(self, &Vec::from_iter(texts))?;
         Ok(conversation.trace)
     }
 
@@ -124,17 +125,17 @@ impl Model {
         let documents = config.documents.as_ref().ok_or(ScoreError::ChatModel)?;
         let Sentences { read, unread_from } =
             Sentences::read(text, tokenizer, documents.token_budget);
-        let (vectors, words) =
-            self.encode(&read.iter().map(|(_, tokens)| tokens).collect::<Vec<_>>());
+        let (places, tokens): (Vec<_>, Vec<_>) = read.into_iter().unzip();
+        let (vectors, words) = self.encode(&tokens);
 
         let no_features = || unreachable!("document presets have no repetition features");
-        let encoded = han.encode_turns(vectors, no_features, &[read.len()], Pass::Forward);
-        let prediction = han.predict(encoded, no_features, &[read.len()], &mut |vectors| vectors);
+        let encoded = han.encode_turns(vectors, no_features, &[tokens.len()], Pass::Forward);
+        let prediction = han.predict(encoded, no_features, &[tokens.len()], &mut |vectors| vectors);
         let probabilities = softmax(&Matrix::from_tensor(prediction.scores).values);
         let attention =
             prediction.attention.map(|logits| softmax(&Matrix::from_tensor(logits).values));
-        let sentences = (read.into_iter().zip(words).enumerate())
-            .map(|(index, ((bytes, _), words))| Sentence {
+        let sentences = (places.into_iter().zip(words).enumerate())
+            .map(|(index, (bytes, words))| Sentence {
                 bytes,
                 attention: attention.as_ref().map(|weights| weights[index]),
                 words,
@@ -149,7 +150,7 @@ impl Model {
     }
 
     /// A vector for each text, and the attention on each of its words.
-    pub(crate) fn encode(&self, texts: &[&Tokens]) -> (Tensor<2>, Vec<Vec<Word>>) {
+    pub(crate) fn encode(&self, texts: &[Tokens]) -> (Tensor<2>, Vec<Vec<Word>>) {
         let ids: Vec<u32> = texts.iter().flat_map(|text| &text.ids).copied().collect();
         let lengths: Vec<usize> = texts.iter().map(|text| text.ids.len()).collect();
         let encoded = self
@@ -157,10 +158,10 @@ impl Model {
             .han
             .encode_words(self.projections.of(&ids, &self.parts, &self.device), &lengths);
         let logits = encoded.logits.map(Matrix::from_tensor);
-        let words = texts.iter().zip(crate::ops::ranges(&lengths)).map(|(text, tokens)| {
+        let words = texts.iter().zip(ranges(&lengths)).map(|(text, tokens)| {
             let Some(logits) = &logits else { return Vec::new() };
             let weights = softmax(&logits.values[tokens]);
-            let word = |(bytes, pieces): &(std::ops::Range<usize>, std::ops::Range<usize>)| Word {
+            let word = |(bytes, pieces): &(Range<usize>, Range<usize>)| Word {
                 bytes: bytes.clone(),
                 weight: weights[pieces.clone()].iter().sum::<f64>() as f32,
             };

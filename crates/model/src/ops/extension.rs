@@ -11,7 +11,7 @@ use std::borrow::Cow;
 use burn::backend::NdArray;
 use burn::backend::flex::FlexTensor;
 use burn::backend::tensor::FloatTensor;
-use burn::backend::{Backend, Dispatch, Flex, TensorMetadata, backend_extension};
+use burn::backend::{Backend, Dispatch, Flex, backend_extension};
 use burn::tensor::Tensor;
 
 use super::{Kernel, Matrix, View};
@@ -77,7 +77,8 @@ pub(super) use fused_by;
 
 /// A backend whose tensors live in ordinary memory.
 pub trait InMemory: Backend {
-    fn values(tensor: &FloatTensor<Self>) -> Cow<'_, [f32]>;
+    /// The rows end to end, and the length of one.
+    fn values(tensor: &FloatTensor<Self>) -> (Cow<'_, [f32]>, usize);
     fn tensor(matrix: Matrix) -> FloatTensor<Self>;
 }
 
@@ -86,7 +87,7 @@ pub fn with_views<B: InMemory, const N: usize, T>(
     tensors: [&FloatTensor<B>; N],
     read: impl FnOnce([View; N]) -> T,
 ) -> T {
-    let borrowed = tensors.map(|tensor| (B::values(tensor), tensor.shape()[1]));
+    let borrowed = tensors.map(B::values);
     read(borrowed.each_ref().map(|(values, columns)| View { values, columns: *columns }))
 }
 
@@ -98,10 +99,21 @@ fn run<B: InMemory, const N: usize>(
 }
 
 impl InMemory for Flex {
-    fn values(tensor: &FlexTensor) -> Cow<'_, [f32]> {
-        tensor
-            .as_slice()
-            .map_or_else(|| tensor.to_contiguous().storage().to_vec().into(), Cow::Borrowed)
+    fn values(tensor: &FlexTensor) -> (Cow<'_, [f32]>, usize) {
+        let (layout, storage) = (tensor.layout(), tensor.storage());
+        let (&[rows, columns], &[down, across]) = (&layout.shape()[..], layout.strides()) else {
+            unreachable!("tensors are matrices")
+        };
+        let start = layout.start_offset();
+        if (down, across) == (columns as isize, 1) {
+            return (storage[start..][..rows * columns].into(), columns);
+        }
+        let value = |index: usize| {
+            storage[start.wrapping_add_signed(
+                (index / columns) as isize * down + (index % columns) as isize * across,
+            )]
+        };
+        ((0..rows * columns).map(value).collect(), columns)
     }
 
     fn tensor(matrix: Matrix) -> FlexTensor {
@@ -115,12 +127,15 @@ impl Fused for Flex {
 
 #[cfg(feature = "ndarray")]
 impl InMemory for NdArray {
-    fn values(tensor: &FloatTensor<Self>) -> Cow<'_, [f32]> {
+    fn values(tensor: &FloatTensor<Self>) -> (Cow<'_, [f32]>, usize) {
         let burn::backend::ndarray::NdArrayTensor::F32(storage) = tensor else {
             unreachable!("tensors hold f32")
         };
         let view = storage.view();
-        view.to_slice().map_or_else(|| view.iter().copied().collect(), Cow::Borrowed)
+        (
+            view.to_slice().map_or_else(|| view.iter().copied().collect(), Cow::Borrowed),
+            view.shape()[1],
+        )
     }
 
     fn tensor(matrix: Matrix) -> FloatTensor<Self> {

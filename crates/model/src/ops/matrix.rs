@@ -27,8 +27,8 @@ impl Matrix {
 
     /// Reads a tensor's values.
     pub fn from_tensor(tensor: Tensor<2>) -> Self {
-        let [_, columns] = tensor.dims();
-        Self { values: tensor.into_data().try_into_vec().expect("tensors hold f32"), columns }
+        let data = tensor.into_data();
+        Self { columns: data.shape()[1], values: data.try_into_vec().expect("tensors hold f32") }
     }
 
     /// Hands the values to Burn.
@@ -73,6 +73,7 @@ impl<'a> View<'a> {
         Self { values: &self.values[rows.start * self.columns..rows.end * self.columns], ..self }
     }
 
+    #[cfg(feature = "autodiff")]
     pub fn transposed(self) -> Matrix {
         let mut values = Vec::with_capacity(self.values.len());
         for column in 0..self.columns {

@@ -37,14 +37,7 @@ pub fn transposed_product(left: View, right: View) -> super::Matrix {
 #[inline(always)]
 fn run<S: Simd>(simd: S, sum: &mut [f32], left: View, right: View) {
     if right.columns < S::f32s::LEN {
-        let transposed = (right.columns > 1).then(|| right.transposed());
-        let columns = transposed.as_ref().map_or(right.values, |matrix| &matrix.values);
-        for (sums, row) in sum.chunks_exact_mut(right.columns).zip(left.iter()) {
-            for (sum, column) in sums.iter_mut().zip(columns.chunks_exact(left.columns)) {
-                *sum += dot(simd, row, column);
-            }
-        }
-        return;
+        return add_narrow_product(simd, sum, left, right);
     }
     // As many rows at once as the registers hold: AVX-512 has 32, the others 16.
     let (mut row, rows) = (0, left.rows());
@@ -55,6 +48,29 @@ fn run<S: Simd>(simd: S, sum: &mut [f32], left: View, right: View) {
             2.. => strip::<S, 2>(simd, sum, left.slice(row..row + 2), right),
             _ => strip::<S, 1>(simd, sum, left.slice(row..row + 1), right),
         };
+    }
+}
+
+#[inline(always)]
+fn add_narrow_product<S: Simd>(simd: S, sum: &mut [f32], left: View, right: View) {
+    if right.columns == 1 {
+        for (sum, row) in sum.iter_mut().zip(left.iter()) {
+            *sum += dot(simd, row, right.values);
+        }
+        return;
+    }
+    // Each vector runs on into the next row of `right`. Its extra lanes are summed and thrown away.
+    let (lanes, columns) = (S::f32s::LEN, right.columns);
+    let whole = (right.values.len() + columns).saturating_sub(lanes) / columns;
+    for (sums, row) in sum.chunks_exact_mut(columns).zip(left.iter()) {
+        let mut vector = S::f32s::splat(simd, 0.0);
+        for (index, &factor) in row[..whole].iter().enumerate() {
+            vector = load(simd, right.values, index * columns).mul_add(factor, vector);
+        }
+        sums.iter_mut().zip(vector.as_slice()).for_each(|(sum, lane)| *sum += lane);
+        for (factor, terms) in row.iter().zip(right.iter()).skip(whole) {
+            sums.iter_mut().zip(terms).for_each(|(sum, term)| *sum += factor * term);
+        }
     }
 }
 

@@ -1,5 +1,7 @@
 //! Vector arithmetic shared by the kernels. Native builds pick their instructions at run time.
 
+use std::hint::black_box;
+
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch};
 
@@ -23,42 +25,78 @@ pub fn offsets<S: Simd>(width: usize) -> impl Iterator<Item = usize> {
     (0..width.div_ceil(lanes)).map(move |vector| (vector * lanes).min(width - lanes))
 }
 
-/// A minimax rational fit on [-7, 7]; within 2e-6 of tanh everywhere.
-#[inline(always)]
-pub fn tanh<S: Simd>(simd: S, x: S::f32s) -> S::f32s {
-    // WebAssembly's own min and max take several instructions each, to honour NaN and signed zero.
-    let limit = S::f32s::splat(simd, 7.0);
-    let x = limit.simd_lt(x).select(limit, x);
-    let x = x.simd_lt(-limit).select(-limit, x);
-    let square = x * x;
-    let odd = square
-        .mul_add(1.237_357_2e-5, 3.033_818_2e-3)
-        .mul_add(square, 0.130_011_75)
-        .mul_add(square, 0.999_999_8);
-    let even = square
-        .mul_add(2.773_461_5e-7, 2.506_444_6e-4)
-        .mul_add(square, 0.024_149_515)
-        .mul_add(square, 0.463_344_28)
-        .mul_add(square, 1.0);
-    x * odd / even
+/// The constants of a minimax rational fit on [-7, 7], which is within 2e-6 of tanh everywhere.
+pub struct Activations<S: Simd> {
+    range: [S::f32s; 2],
+    odd: [S::f32s; 4],
+    even: [S::f32s; 5],
+    half: S::f32s,
+}
+
+impl<S: Simd> Activations<S> {
+    #[inline(always)]
+    pub fn new(simd: S) -> Self {
+        // V8 builds a vector constant anew at every use, in several instructions. Values that it cannot see stay put.
+        let (range, odd, even, half) = black_box((
+            [-7.0, 7.0],
+            [1.237_357_2e-5, 3.033_818_2e-3, 0.130_011_75, 0.999_999_8],
+            [2.773_461_5e-7, 2.506_444_6e-4, 0.024_149_515, 0.463_344_28, 1.0],
+            0.5,
+        ));
+        Self {
+            range: splat_each(simd, range),
+            odd: splat_each(simd, odd),
+            even: splat_each(simd, even),
+            half: S::f32s::splat(simd, half),
+        }
+    }
+
+    #[inline(always)]
+    pub fn tanh(&self, x: S::f32s) -> S::f32s {
+        // WebAssembly's own min and max take several instructions each, to honour NaN and signed zero.
+        let [least, most] = self.range;
+        let x = most.simd_lt(x).select(most, x);
+        let x = x.simd_lt(least).select(least, x);
+        let square = x * x;
+        x * polynomial::<S>(&self.odd, square) / polynomial::<S>(&self.even, square)
+    }
+
+    #[inline(always)]
+    pub fn sigmoid(&self, x: S::f32s) -> S::f32s {
+        self.tanh(x * self.half).mul_add(self.half, self.half)
+    }
 }
 
 #[inline(always)]
-pub fn sigmoid<S: Simd>(simd: S, x: S::f32s) -> S::f32s {
-    tanh(simd, x * 0.5).mul_add(0.5, 0.5)
+fn splat_each<S: Simd, const N: usize>(simd: S, values: [f32; N]) -> [S::f32s; N] {
+    let mut vectors = [S::f32s::splat(simd, 0.0); N];
+    for (vector, value) in vectors.iter_mut().zip(values) {
+        *vector = S::f32s::splat(simd, value);
+    }
+    vectors
+}
+
+#[inline(always)]
+fn polynomial<S: Simd>(coefficients: &[S::f32s], x: S::f32s) -> S::f32s {
+    let mut sum = coefficients[0];
+    for &coefficient in &coefficients[1..] {
+        sum = sum.mul_add(x, coefficient);
+    }
+    sum
 }
 
 pub fn tanh_in_place(values: &mut [f32]) {
     #[inline(always)]
     fn run<S: Simd>(simd: S, values: &mut [f32]) {
+        let activations = Activations::new(simd);
         let mut vectors = values.chunks_exact_mut(S::f32s::LEN);
         for vector in &mut vectors {
-            store::<S>(tanh(simd, load(simd, vector, 0)), vector, 0);
+            store::<S>(activations.tanh(load(simd, vector, 0)), vector, 0);
         }
         let rest = vectors.into_remainder();
         let mut padded = [0.0; WIDEST_VECTOR];
         padded[..rest.len()].copy_from_slice(rest);
-        rest.copy_from_slice(&tanh(simd, load(simd, &padded, 0)).as_slice()[..rest.len()]);
+        rest.copy_from_slice(&activations.tanh(load(simd, &padded, 0)).as_slice()[..rest.len()]);
     }
     dispatch!(Level::new(), simd => run(simd, values));
 }

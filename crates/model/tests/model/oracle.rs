@@ -1,14 +1,15 @@
 //! The same network written with Burn's stock layers, one unpadded sequence at a time.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use burn::module::Param;
 use burn::nn::{Linear, LstmConfig};
 use burn::tensor::activation::softmax;
 use burn::tensor::{Device, Tensor};
-use turnlight_model::{Batch, Han, Matrix, Model, Preset, device, sigmoid};
+use turnlight_model::{Batch, Han, Matrix, Model, Preset, Scorer, device, sigmoid};
 
-use crate::support::{assert_close, random, random_chat, random_model, trace};
+use crate::support::{assert_close, numbers, random, random_chat, random_model, trace};
 
 struct Stock {
     preset: Preset,
@@ -218,6 +219,16 @@ fn the_live_scorer_equals_stock_layers_run_from_scratch_on_each_prefix() {
             assert_close(&step.logits, &logits, "attention");
             assert_close(&step.cause, &Vec::from_iter(cause.into_iter().map(sigmoid)), "cause");
         }
+    }
+}
+
+#[test]
+fn a_long_chat_scores_the_same_turn_by_turn_and_at_once() {
+    for model in models().map(Arc::new) {
+        let chat = (0..12).flat_map(|seed| random_chat(&mut random(seed))).collect::<Vec<_>>();
+        let mut scorer = Scorer::new(model.clone()).unwrap();
+        chat.iter().for_each(|text| scorer.push(text).unwrap());
+        assert_close(&numbers(scorer.trace()), &numbers(&trace(&model, &chat)), "scores");
     }
 }
 

@@ -15,6 +15,8 @@ fn any_run_of_edits_scores_as_the_final_chat_does_from_scratch() {
         chat.truncate(random.random_range(0..=chat.len()));
         chat.extend(random_chat(&mut random).into_iter().skip(1));
         scorer.sync(chat.iter().map(String::as_str)).unwrap();
+        chat.push("one more".into());
+        scorer.push("one more").unwrap();
         assert_eq!(scorer.trace(), &trace(&Model::bundled().unwrap(), &chat));
     }
 }
