@@ -18,6 +18,7 @@ const NOISE: f64 = 0.003;
 const MOST_ROWS: usize = 40_000;
 /// Small data sets are passed over several times an epoch, so that each epoch has this many steps.
 const FEWEST_STEPS: usize = 16;
+const REHEARSED_PER_EXAMPLE: usize = 2;
 
 /// What training is doing.
 #[derive(Clone, Copy, Debug)]
@@ -73,7 +74,7 @@ pub fn fit(
         for (index, batch) in batches.iter().enumerate() {
             let done = ((epoch - 1) * batches.len() + index + 1) as f64
                 / (recipe.epochs * batches.len()) as f64;
-            let rehearsed = lessons.rehearsal.sample(random, batch.len());
+            let rehearsed = lessons.rehearsal.sample(random, REHEARSED_PER_EXAMPLE * batch.len());
             let examples: Vec<&Example> = batch.iter().copied().chain(rehearsed).collect();
             learner.learn(&examples, pace(done), random);
             report(Progress::Step {

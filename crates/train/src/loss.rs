@@ -118,9 +118,13 @@ impl YesOrNo {
         let calm = match (class, labelled) {
             (_, Some(prefix)) => prefix,
             (Some(0), None) => logits.len(),
-            // A smooth maximum: a hard one can settle on a prefix that holds no evidence, and stay there.
+            // A smooth maximum, since a hard one can settle on a prefix that holds no evidence. Half
+            // goes to the whole chat, which ends where it was handed over.
             (Some(_), None) => {
-                return softmax(logits).into_iter().for_each(|share| self.push(true, share as f32));
+                for (turn, share) in (1..).zip(softmax(logits)) {
+                    self.push(true, 0.5 * (share as f32 + f32::from(turn == logits.len())));
+                }
+                return;
             }
             (None, None) => return logits.iter().for_each(|_| self.push(true, 0.0)),
         };

@@ -57,7 +57,7 @@ impl Recipe {
         dropout: 0.2,
     };
     pub const FINE_TUNING: Self =
-        Self { batch_size: 32, learning_rate: 1e-3, weight_decay: 0.0, ..Self::CHATS };
+        Self { batch_size: 32, learning_rate: 2e-3, weight_decay: 0.0, ..Self::CHATS };
     pub const DOCUMENTS: Self = Self {
         epochs: 10,
         batch_size: 32,
@@ -70,19 +70,6 @@ impl Recipe {
     };
 
     pub fn with(self, settings: &Settings) -> Self {
-        // TUNING
-        fn v<T: std::str::FromStr>(n: &str, d: T) -> T {
-            std::env::var(n).ok().and_then(|s| s.parse().ok()).unwrap_or(d)
-        }
-        Self {
-            epochs: settings.epochs.unwrap_or(self.epochs),
-            batch_size: v("BS", self.batch_size),
-            learning_rate: v("LR", self.learning_rate),
-            weight_decay: v("WD", self.weight_decay),
-            embedding_rate: v("ER", self.embedding_rate),
-            token_dropout: v("TD", self.token_dropout),
-            embedding_dropout: v("ED", self.embedding_dropout),
-            dropout: v("DO", self.dropout),
-        }
+        Self { epochs: settings.epochs.unwrap_or(self.epochs), ..self }
     }
 }
