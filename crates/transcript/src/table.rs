@@ -104,6 +104,7 @@ impl Iterator for Table<'_> {
 /// Every row, with `None` for an empty one.
 struct Rows<'a> {
     text: &'a [u8],
+    delimiter: u8,
     records: StringRecordsIntoIter<&'a [u8]>,
 }
 
@@ -112,7 +113,7 @@ impl<'a> Rows<'a> {
         let text = text.as_bytes();
         let mut builder = ReaderBuilder::new();
         builder.delimiter(delimiter).has_headers(false).flexible(true);
-        Self { text, records: builder.from_reader(text).into_records() }
+        Self { text, delimiter, records: builder.from_reader(text).into_records() }
     }
 }
 
@@ -131,9 +132,27 @@ impl Iterator for Rows<'_> {
         let blank = rest.iter().take_while(|byte| b"\r\n".contains(byte)).count();
         let line = position.line() as usize + count_lines(&rest[..blank]);
         let written = &rest[..(self.records.reader().position().byte() - position.byte()) as usize];
-        let has_open_quote = record.as_slice().contains('\n')
-            && written.iter().filter(|&&byte| byte == b'"').count() % 2 == 1;
+        let has_open_quote =
+            record.as_slice().contains('\n') && is_misquoted(written, self.delimiter);
         let cells = record.iter().take(MOST_COLUMNS).map(str::to_owned).collect();
         Some(Some(Row { line, cells, has_open_quote }))
     }
+}
+
+/// Whether a quote that opens a cell is never closed, or is closed in the middle of one.
+/// The csv crate accepts both.
+fn is_misquoted(row: &[u8], delimiter: u8) -> bool {
+    let is_edge = |byte: Option<&u8>| byte.is_none_or(|byte| [delimiter, b'\n'].contains(byte));
+    let (mut is_open, mut at) = (false, 0);
+    while let Some(offset) = row[at..].iter().position(|&byte| byte == b'"') {
+        let (before, after) = (&row[..at + offset], &row[at + offset + 1..]);
+        at += offset + 1;
+        match is_open {
+            false => is_open = is_edge(before.last()),
+            true if after.starts_with(b"\"") => at += 1,
+            true if is_edge(after.iter().find(|&&byte| byte != b' ')) => is_open = false,
+            true => break,
+        }
+    }
+    is_open
 }

@@ -2,14 +2,12 @@
 
 use serde_json::Value;
 
-use super::csv::CHAT_HEADERS;
+use super::csv::{CHAT_HEADERS, CUSTOMER_HEADERS};
 use super::{Shape, Sink};
 use crate::draft::{Entry, Event};
 use crate::json::Field;
 use crate::speakers::{said_by, usual_role};
 use crate::{Format, Problem, Role, column_key};
-
-const CUSTOMER_KEYS: &[&str] = &["customerid", "visitorid", "userid", "senderid"];
 
 pub(super) fn recognise(value: &Value) -> Option<Shape> {
     if value["messages"].items().iter().any(is_message) {
@@ -24,7 +22,7 @@ fn read_loose(message: &Value, sink: &mut Sink<'_>) -> Result<(), Problem> {
     let chat = chat_id(message);
     if chat.is_none()
         && usual_role(message["role"].text()) == Some(Role::Customer)
-        && let Some(customer) = id_under(message, CUSTOMER_KEYS)
+        && let Some(customer) = id_under(message, CUSTOMER_HEADERS)
     {
         let line = sink.drafts.line;
         let draft = sink.drafts.of(Format::OpenAi, None);

@@ -123,6 +123,8 @@ impl Parser<'_> {
                 _ if found.starts_with("NaN") || found.starts_with("Infinity") => {
                     "JSON has no NaN or Infinity; write null for a missing value"
                 }
+                // JavaScript writes these where it has cut a text short inside an emoji.
+                _ if cause.ends_with("hex escape") => "a \\u escape holds only half of a character",
                 cause => cause,
             };
             (cause.into(), error.line().saturating_sub(1))

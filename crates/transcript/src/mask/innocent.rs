@@ -24,7 +24,7 @@ pub(super) fn leading(before: &str, text: &str) -> Option<usize> {
     full_date(text).or_else(|| rest_of_uuid(before, text)).or_else(|| reference(before, text))
 }
 
-/// Whether a whole run of digit groups is amounts, dates, years or a short code.
+/// Whether a whole run of digit groups is amounts, dates, years, a short code or a serial number.
 pub(super) fn whole(before: &str, number: &str, after: &str) -> bool {
     let before = context(before);
     if words_back(before).take(2).any(|word| is_one_of(word, PHONE_WORDS)) {
@@ -36,6 +36,14 @@ pub(super) fn whole(before: &str, number: &str, after: &str) -> bool {
     let is_short = count_digits(number) < FULL_PHONE_DIGITS;
     (is_short && (is_code || is_years() || is_amount(before, number, after)))
         || is_dates_or_prices(number)
+        || is_serial(number)
+}
+
+/// Such as Intercom's ids and 20250314091400: too long for a phone, and no card starts that way.
+fn is_serial(number: &str) -> bool {
+    (14..=15).contains(&number.len())
+        && number.bytes().all(|byte| byte.is_ascii_digit())
+        && after_any(number, &["20", "21"]).is_some()
 }
 
 /// The length of the date, such as 2025-03-14 or 14/3/2025, that `text` starts with.

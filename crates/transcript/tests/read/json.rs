@@ -199,3 +199,13 @@ fn what_is_nearly_json_is_named() {
         check(file, &["! line 1: broken JSON: expected an object", "f:2 c:hi"]);
     }
 }
+
+#[test]
+fn half_an_emoji_is_named() {
+    for half in [r"\ud83d", r"\ude00"] {
+        check(
+            format!("{{\"text\": \"{half}\"}}"),
+            &["! line 1: broken JSON: a \\u escape holds only half"],
+        );
+    }
+}

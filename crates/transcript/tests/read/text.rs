@@ -192,3 +192,18 @@ fn too_many_lines_or_cells_are_refused_before_they_are_parsed() {
 fn spaces_at_the_end_of_a_pasted_line_are_dropped() {
     check("User: lost bag \nwhere now? \nBot: hi", &["f c:lost bag\nwhere now? b:hi"]);
 }
+
+#[test]
+fn stray_quotes_never_draw_other_customers_rows_into_a_chat() {
+    let refused = ["! line 2 (1): a quote that opens", "4 c:b"];
+    check("chat,role,text\n1,user,\"hi\n2,user,secret\n3,user,\"x\n4,user,b", &refused);
+    check("chat,role,text\n1,user,\"hi\n2,user,a 5\" nail\n4,user,b", &refused);
+    check("chat,size,role,text\n1,5\",user,\"\"\"a\"\"\nb\" ", &["1 c:\"a\"\nb"]);
+}
+
+#[test]
+fn rows_of_several_customers_need_a_conversation_column() {
+    let asks = ["! line 1: cannot tell which column is the chat"];
+    check("user_id,role,text\n1,user,a\n,bot,b\n2,user,c", &asks);
+    check("user_id,role,text\n1,user,a\n9,bot,b\n1,user,c", &["f:2 c:a b:b c:c"]);
+}
