@@ -1,7 +1,7 @@
 //! Long numbers that an agent needs, and that are clearly no card or phone.
 
 use super::after_any;
-use super::number::{CARD_DIGITS, count_digits};
+use super::number::{CARD_DIGITS, count_digits, run_length};
 
 /// The fewest digits in a phone number with its area code.
 const FULL_PHONE_DIGITS: usize = 9;
@@ -134,7 +134,9 @@ fn reference(before: &str, text: &str) -> Option<usize> {
         (CARD_DIGITS..=19).contains(&digits.len()) && digits.starts_with(['2', '3', '4', '5', '6'])
     };
     let mentions = |words| words_back(before).any(|word| is_one_of(word, words));
+    let run = &text[..run_length(&text[..text.floor_char_boundary(CONTEXT_BYTES)])];
     let may_be_card = number.split('-').any(is_card)
+        || (matches!(count_digits(run), 15 | 16) && run.starts_with(['3', '4', '5', '6']))
         || (digits >= CARD_DIGITS && (is_grouped || mentions("card visa mastercard amex")));
     let may_be_phone = (FULL_PHONE_DIGITS..=15).contains(&digits)
         && (mentions(PHONE_WORDS)

@@ -55,7 +55,7 @@ fn without_opening<'a>(before: &'a str, number: &str) -> &'a str {
 }
 
 /// The length of the groups of digits, and of the usual gaps between them, that `text` starts with.
-fn run_length(text: &str) -> usize {
+pub(super) fn run_length(text: &str) -> usize {
     let is_gap = |c: char| {
         (c.is_whitespace() && c != '\n')
             || "-.()/_·•・ー－−．（）".contains(c)

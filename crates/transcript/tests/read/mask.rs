@@ -32,6 +32,7 @@ fn addresses_and_numbers_are_hidden() {
             "about my order [phone] or order [phone]",
         ),
         ("order 48213377 020 7946 0958", "order 48213377 [phone]"),
+        ("ref 41111111-11111111, ref 411111111111 1111", "ref [card], ref [card]"),
         ("order 4111-1111-1111-1111", "order [card]"),
         ("TEL5550132, phone #5550132, call 2012 2045", "TEL[phone], phone #[phone], call [phone]"),
         ("06.12.34 56 78 or (8452) 12-03-25", "[phone] or [phone]"),
