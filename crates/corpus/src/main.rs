@@ -1,8 +1,10 @@
 //! Assembles the bundled model's training data, test sets and word vectors.
 
 mod alternatives;
+mod heat;
 mod messages;
 mod noise;
+mod pools;
 mod sources;
 mod splice;
 mod vectors;

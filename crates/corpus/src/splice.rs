@@ -1,17 +1,17 @@
 //! Builds training chats by splicing real messages into calm chats of both classes, so that
 //! a message's source, length or place says nothing about the label.
 
-use std::collections::{BTreeSet, HashMap};
-
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 use rand_pcg::Pcg64Mcg;
 use turnlight_transcript::{Chat, Reason};
 
 use crate::alternatives::alternatives;
+use crate::heat::{bury, impatiently, in_anger};
 use crate::messages::Messages;
 use crate::noise::{restate, typo, with_stray_word, without_punctuation};
-use crate::sources::{Divided, Part, Sources, customer_turns};
+use crate::pools::Pools;
+use crate::sources::{Sources, customer_turns};
 
 type Maker<'a> = fn(&mut Splicer<'a>) -> Chat;
 
@@ -22,7 +22,7 @@ fn mix<'a>() -> [(usize, Maker<'a>); 15] {
         (30_000, Splicer::real_calm),
         (7_000, Splicer::real_escalation),
         (90_000, Splicer::calm_message),
-        (15_000, Splicer::escalating_message),
+        (30_000, Splicer::escalating_message),
         (36_000, Splicer::calm_with_messages),
         (27_000, Splicer::with_escalating_message),
         (15_000, Splicer::after_calm_turns),
@@ -31,13 +31,13 @@ fn mix<'a>() -> [(usize, Maker<'a>); 15] {
         (24_000, Splicer::alternatives),
         (7_500, Splicer::corrections),
         (9_000, Splicer::repeated_answers),
-        (6_000, Splicer::long_calm),
+        (9_000, Splicer::long),
         (48_000, Splicer::temper),
     ]
 }
 
 pub fn training_chats<'a>(sources: &'a Sources, random: &'a mut Pcg64Mcg) -> Vec<Chat> {
-    let mut splicer = Splicer::new(sources, random);
+    let mut splicer = Splicer { random, messages: &sources.messages, pools: Pools::new(sources) };
     let makers = mix().into_iter().flat_map(|(count, make)| std::iter::repeat_n(make, count));
     let chat = |(number, make): (usize, Maker<'a>)| {
         let chat = make(&mut splicer);
@@ -54,82 +54,20 @@ pub fn training_chats<'a>(sources: &'a Sources, random: &'a mut Pcg64Mcg) -> Vec
 struct Splicer<'a> {
     random: &'a mut Pcg64Mcg,
     messages: &'a Messages,
-    written: Vec<&'a Chat>,
-    real_escalations: Vec<&'a Chat>,
-    /// STAR's calm chats, MultiDoGO's, and the written ones.
-    calm: [Vec<&'a Chat>; 3],
-    /// RSiCS's calm messages, and the written ones.
-    calm_messages: [Vec<&'a str>; 2],
-    /// Turns that are reason enough alone.
-    triggers: Vec<(&'a str, Reason)>,
-    /// The causes of chats that escalate in anger.
-    heated_turns: Vec<&'a str>,
-    /// Each harmless word once, so that an unfamiliar one is no cause for alarm.
-    rare_words: Vec<&'a str>,
+    pools: Pools<'a>,
 }
 
-impl<'a> Splicer<'a> {
-    fn new(sources: &'a Sources, random: &'a mut Pcg64Mcg) -> Self {
-        let labelled = |source: &'a Divided, label| {
-            source.part(Part::Train).filter(move |chat| chat.escalate == Some(label))
-        };
-        let is_message = |chat: &&Chat| chat.scored_texts().count() == 1;
-        let messages = |source| {
-            labelled(source, false).filter(is_message).flat_map(Chat::scored_texts).collect()
-        };
-        let trigger = |chat: &'a Chat| {
-            let (turn, reason) =
-                (chat.escalate_at.or(is_message(&chat).then_some(1))?, chat.reason?);
-            let alone = reason != Reason::Repeat
-                && chat.causes.iter().flatten().all(|&cause| cause >= turn);
-            alone.then_some((chat.scored_texts().nth(turn - 1)?, reason))
-        };
-        let harmless =
-            sources.messages.needs.iter().flatten().chain(&sources.messages.even_tempered);
-        let Sources { written, star, rsics, multidogo, .. } = sources;
-        Self {
-            random,
-            messages: &sources.messages,
-            heated_turns: [written, star, star, star]
-                .into_iter()
-                .flat_map(|source| labelled(source, true))
-                .filter(|chat| chat.reason == Some(Reason::Anger))
-                .flat_map(cause_texts)
-                .collect(),
-            rare_words: harmless
-                .flat_map(|text| text.split_whitespace())
-                .collect::<BTreeSet<_>>()
-                .into_iter()
-                .collect(),
-            written: written.part(Part::Train).collect(),
-            real_escalations: labelled(star, true)
-                .chain(labelled(rsics, true))
-                .filter(|chat| chat.reason.is_some())
-                .collect(),
-            calm: [star, multidogo, written].map(|source| {
-                labelled(source, false)
-                    .filter(|chat| !is_message(chat) && !says_a_thing_thrice(chat))
-                    .collect()
-            }),
-            calm_messages: [messages(rsics), messages(written)],
-            triggers: [written, star, rsics, rsics]
-                .into_iter()
-                .flat_map(|source| labelled(source, true))
-                .filter_map(trigger)
-                .collect(),
-        }
-    }
-
+impl Splicer<'_> {
     fn written(&mut self) -> Chat {
-        (*pick(&self.written, self.random)).clone()
+        (*pick(&self.pools.written, self.random)).clone()
     }
 
     fn real_escalation(&mut self) -> Chat {
-        (*pick(&self.real_escalations, self.random)).clone()
+        (*pick(&self.pools.real_escalations, self.random)).clone()
     }
 
     fn real_calm(&mut self) -> Chat {
-        let chat = *pick(pick(&self.calm[..2], self.random), self.random);
+        let chat = *pick(pick(&self.pools.calm[..2], self.random), self.random);
         Chat { causes: Some(Vec::new()), ..chat.clone() }
     }
 
@@ -159,9 +97,19 @@ impl<'a> Splicer<'a> {
         labelled(turns, Some((1, reason)))
     }
 
-    /// A written chat that starts late.
     fn after_calm_turns(&mut self) -> Chat {
-        let (mut chat, lead) = (self.written(), self.calm_turns(6));
+        let lead = self.calm_turns(6);
+        self.written_after(lead)
+    }
+
+    /// As many of these escalate as of any others, so that length is no sign of calm.
+    fn long(&mut self) -> Chat {
+        let lead = (0..self.random.random_range(2..10)).flat_map(|_| self.calm_turns(12)).collect();
+        self.written_after(lead)
+    }
+
+    fn written_after(&mut self, lead: Vec<String>) -> Chat {
+        let mut chat = self.written();
         chat.causes
             .iter_mut()
             .flatten()
@@ -227,27 +175,22 @@ impl<'a> Splicer<'a> {
         labelled(self.among_calm_turns(answers, false), None)
     }
 
-    fn long_calm(&mut self) -> Chat {
-        let turns: Vec<String> =
-            (0..self.random.random_range(3..7)).flat_map(|_| self.calm_turns(12)).collect();
-        labelled(turns.into_iter().map(|text| (text, false)).collect(), None)
-    }
-
     /// Teaches the cause head alone: an annoyed remark is worth reading first, but may not warrant a handoff.
     fn temper(&mut self) -> Chat {
-        let Messages { angry, annoyed, even_tempered, .. } = self.messages;
+        let Messages { angry, annoyed, .. } = self.messages;
         let heated =
-            (0..self.random.random_range(1..3)).map(|_| match self.random.random_range(0..4) {
+            (0..self.random.random_range(1..3)).map(|_| match self.random.random_range(0..6) {
                 0 => pick(angry, self.random).clone(),
                 1 => pick(annoyed, self.random).clone(),
-                _ => pick(&self.heated_turns, self.random).to_string(),
+                2 | 3 => impatiently(&self.calm_turn(), self.random),
+                _ => pick(&self.pools.heated_turns, self.random).to_string(),
             });
         let heated = heated.collect();
         let mut turns = self.among_calm_turns(heated, true);
         for _ in 0..self.random.random_range(1..3) {
             turns.insert(
                 self.random.random_range(0..=turns.len()),
-                (pick(even_tempered, self.random).clone(), false),
+                (pick(&self.pools.even_tempered, self.random).to_string(), false),
             );
         }
         Chat { escalate: None, ..labelled(turns, None) }
@@ -265,10 +208,10 @@ impl<'a> Splicer<'a> {
 
     fn single_request(&mut self) -> String {
         match self.random.random_range(0..10) {
-            0..2 => pick(&self.calm_messages[0], self.random).to_string(),
-            2..4 => pick(&self.calm_messages[1], self.random).to_string(),
-            4 | 5 => pick(&self.messages.even_tempered, self.random).clone(),
-            6 => self.calm_turns(6).pop().expect("no chat is empty"),
+            0..2 => pick(&self.pools.calm_messages[0], self.random).to_string(),
+            2..4 => pick(&self.pools.calm_messages[1], self.random).to_string(),
+            4 | 5 => pick(&self.pools.even_tempered, self.random).to_string(),
+            6 => self.calm_turn(),
             _ => pick(pick(&self.messages.needs, self.random), self.random).clone(),
         }
     }
@@ -277,14 +220,14 @@ impl<'a> Splicer<'a> {
     fn trigger(&mut self) -> (String, Reason) {
         let (text, reason) = match self.random.random_range(0..20) {
             0 | 1 => (pick(&self.messages.for_a_person, self.random).as_str(), Reason::Human),
-            _ => *pick(&self.triggers, self.random),
+            2..6 => return (in_anger(&self.single_request(), self.random), Reason::Anger),
+            _ => *pick(&self.pools.triggers, self.random),
         };
-        let text = match self.random.random_range(0..10) {
-            0 | 1 => format!("{} {text}", self.single_request()),
-            2 => format!("{text} {}", self.single_request()),
-            _ => text.to_owned(),
-        };
-        (text, reason)
+        let buried = self.random.random_bool(if text.len() < 60 { 0.5 } else { 0.2 });
+        (
+            if buried { bury(text, &self.single_request(), self.random) } else { text.to_owned() },
+            reason,
+        )
     }
 
     /// One need, in other words or in nearly the same.
@@ -303,9 +246,13 @@ impl<'a> Splicer<'a> {
             .collect()
     }
 
+    fn calm_turn(&mut self) -> String {
+        self.calm_turns(6).pop().expect("no chat is empty")
+    }
+
     /// The opening of a calm chat, of at most `most` turns.
     fn calm_turns(&mut self, most: usize) -> Vec<String> {
-        let chat = *pick(pick(&self.calm, self.random), self.random);
+        let chat = *pick(pick(&self.pools.calm, self.random), self.random);
         chat.scored_texts().take(self.random.random_range(1..=most)).map(str::to_owned).collect()
     }
 
@@ -327,7 +274,11 @@ impl<'a> Splicer<'a> {
     fn mistype(&mut self, text: &str) -> String {
         match self.random.random_range(0..20) {
             0..3 => typo(text, self.random),
-            3..5 => with_stray_word(text, pick::<&str>(&self.rare_words, self.random), self.random),
+            3..5 => with_stray_word(
+                text,
+                pick::<&str>(&self.pools.rare_words, self.random),
+                self.random,
+            ),
             _ => text.to_owned(),
         }
     }
@@ -349,17 +300,4 @@ fn labelled(turns: Vec<(String, bool)>, escalation: Option<(usize, Reason)>) -> 
         causes: Some(causes),
         ..Chat::default()
     }
-}
-
-fn cause_texts(chat: &Chat) -> impl Iterator<Item = &str> {
-    chat.causes.iter().flatten().filter_map(|&turn| chat.scored_texts().nth(turn - 1))
-}
-
-/// Such a chat is only presumed calm, and may not be.
-fn says_a_thing_thrice(chat: &Chat) -> bool {
-    let mut counts: HashMap<&str, usize> = HashMap::new();
-    chat.scored_texts()
-        .filter(|text| text.len() > 12)
-        .for_each(|text| *counts.entry(text).or_default() += 1);
-    counts.values().any(|&count| count >= 3)
 }
