@@ -140,12 +140,15 @@ impl Conversation {
         let scores = Matrix::from_tensor(prediction.scores);
         let [logits, causes] =
             [prediction.attention, prediction.cause].map(|column| column.map(Matrix::from_tensor));
-        for ((reading, scores), turns) in
+        for ((mut reading, scores), turns) in
             readings.into_iter().zip(scores.view().iter()).zip(ranges(&prefixes))
         {
             let [logits, causes] = [&logits, &causes].map(|column| {
                 column.as_ref().map_or(&[][..], |column| &column.values[turns.clone()])
             });
+            // Texts that the model cannot read all look alike to it.
+            let is_readable = |&turn: &usize| !self.trace.steps()[turn - 1].reading.unreadable;
+            reading.repeats = reading.repeats.filter(|_| !reading.unreadable).filter(is_readable);
             let step = Step {
                 reading,
                 risk: sigmoid(scores[0]),

@@ -77,6 +77,19 @@ fn the_bundled_model_knows_each_reason_and_a_calm_chat() {
 }
 
 #[test]
+fn a_request_for_a_person_is_heard_however_late_it_comes() {
+    let answers = ["yes", "4471", "ok", "no", "thanks", "tuesday", "sure", "the blue one"];
+    for calm_turns in [20, 42, 300] {
+        let mut scorer = scorer();
+        let codes: Vec<String> =
+            (0..calm_turns).map(|turn| format!("{}", 1000 + turn * 37)).collect();
+        let calm = answers.into_iter().chain(codes.iter().map(String::as_str)).take(calm_turns);
+        scorer.sync(calm.chain(["this is useless, get me a person"])).unwrap();
+        assert!(scorer.analysis().risk[calm_turns] > 0.9, "after {calm_turns} turns");
+    }
+}
+
+#[test]
 fn a_restated_request_points_at_the_earlier_turn_and_a_repeated_answer_does_not() {
     let mut scorer = scorer();
     scorer
@@ -90,6 +103,8 @@ fn a_restated_request_points_at_the_earlier_turn_and_a_repeated_answer_does_not(
         .unwrap();
     let repeats: Vec<_> = scorer.trace().steps().iter().map(|step| step.reading.repeats).collect();
     assert_eq!(repeats, [None, None, None, Some(1), None]);
+    scorer.sync(["أين حقيبتي", "我的 行李", "где мой багаж"]).unwrap();
+    assert!(scorer.trace().steps().iter().all(|step| step.reading.repeats.is_none()));
 }
 
 #[test]
