@@ -62,9 +62,12 @@ pub fn fit(
         recipe,
         parts.config.preset.trains_embeddings() && !lessons.fine_tuning,
     );
-    let to_beat =
+    let mut best =
         if lessons.fine_tuning { judge(&learner, lessons.validation, documents) } else { f64::MIN };
-    let (mut best, mut kept) = (to_beat, (0, learner.weights.clone()));
+    // Validation judges escalation alone, so marked causes are worth keeping as long as that is no worse.
+    let teaches_causes = lessons.training.iter().any(|example| example.causes.is_some());
+    let to_beat = if teaches_causes { f64::MIN } else { best };
+    let mut kept = (0, learner.weights.clone());
     let passes =
         (FEWEST_STEPS * recipe.batch_size).div_ceil(lessons.training.len()).min(FEWEST_STEPS);
     let mut order: Vec<&Example> = (0..passes).flat_map(|_| lessons.training).collect();

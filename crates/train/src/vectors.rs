@@ -1,5 +1,5 @@
 use std::collections::HashSet;
-use std::io::BufRead;
+use std::io::{BufRead, Read};
 
 use turnlight_model::{Matrix, Tokenizer};
 
@@ -7,6 +7,7 @@ use crate::TrainError;
 
 /// Files of vectors list common words first, and the rest would only swell the model.
 const MOST_WORDS: usize = 100_000;
+const LONGEST_LINE: usize = 64 << 10;
 
 /// A vocabulary and its vectors. The first entry stands for unknown words.
 #[derive(Clone, Debug)]
@@ -19,12 +20,24 @@ impl WordVectors {
     /// Reads GloVe's text format: on each line a word, then its numbers. `##` marks a word piece.
     ///
     /// Words that the tokenizer could never produce are skipped, as is word2vec's header line.
-    pub fn read(input: impl BufRead) -> Result<Self, TrainError> {
+    pub fn read(mut input: impl BufRead) -> Result<Self, TrainError> {
         let (mut entries, mut vectors) = (vec!["[UNK]".to_owned()], Matrix::default());
         let mut seen = HashSet::new();
-        for (line, text) in (1..).zip(input.lines()) {
+        for line in 1.. {
             let broken = |problem: String| TrainError::Vectors { line, problem };
-            let text = text.map_err(|error| broken(error.to_string()))?;
+            let mut text = String::new();
+            match input
+                .by_ref()
+                .take(LONGEST_LINE as u64)
+                .read_line(&mut text)
+                .map_err(|error| broken(error.to_string()))?
+            {
+                0 => break,
+                LONGEST_LINE => {
+                    return Err(broken("it is too long to be one word and its numbers".into()));
+                }
+                _ => {}
+            }
             let mut fields = text.split_ascii_whitespace();
             let Some(word) = fields.next().map(str::to_lowercase) else { continue };
             let is_header =

@@ -137,6 +137,10 @@ fn on_chats(
     messages::note(format_args!(
         "Chats: {escalated} escalated, {calm} not escalated, {unlabelled} unlabelled."
     ));
+    ensure!(
+        escalated + calm > 0,
+        "no chat has a label; to label each by whether a person took over, add --label-from agent"
+    );
     if let Some(splits) = args.splits {
         let figures = cross_validate(chats.clone(), splits, settings, &mut reporter("AUC"))?;
         writeln!(out, "At chat level, the mean and standard deviation over {splits} splits:")?;
@@ -177,6 +181,17 @@ fn on_chats(
             out,
             "Validation is no better than before, so the weights are the bundled model's. Only the thresholds are new."
         )?;
+    } else if trained.before.is_some_and(|before| trained.after.auc <= before.auc) {
+        writeln!(
+            out,
+            "Validation is no better than before at telling which chats escalate. The new weights are kept for the causes that they learned."
+        )?;
+    }
+    let calm = trained.after.confusion.negatives();
+    if args.false_alarms.is_some_and(|rate| rate * (calm as f64) < 1.0) {
+        messages::warn(format_args!(
+            "{calm} calm validation chats are too few to measure that false-alarm rate, so the threshold allows none"
+        ));
     }
     let thresholds = trained.model.info().thresholds;
     writeln!(

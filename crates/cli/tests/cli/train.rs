@@ -123,7 +123,16 @@ fn labels_that_the_bundled_model_already_gets_right_are_said_to_bring_no_gain() 
     };
     let outcome =
         train(&Scratch::new(), (0..40).map(chat).collect(), &["--epochs", "1"]).succeeds();
-    assert!(outcome.stdout.contains("Validation is no better than before"), "{outcome:#?}");
+    assert!(
+        outcome.stdout.contains("no better than before, so the weights are the bundled"),
+        "{outcome:#?}"
+    );
+
+    let marked = json!({"turns": [said("customer", "my tent"), said("customer", "a human, please")], "causes": [1]});
+    let outcome =
+        train(&Scratch::new(), (0..40).map(chat).chain([marked]).collect(), &["--epochs", "1"])
+            .succeeds();
+    assert!(outcome.stdout.contains("kept for the causes"), "{outcome:#?}");
 }
 
 #[test]
@@ -222,6 +231,8 @@ fn the_papers_model_takes_glove_vectors_and_is_evaluated_over_splits() {
         ["embedding_dim", "hidden_dim", "vocabulary", "has_cause"].map(|key| info[key].clone());
     assert_eq!(shape, [json!(200), json!(50), json!(8), json!(false)]);
 
+    scratch.write("glove.txt", "0".repeat(100_000));
+    train(&scratch, logs(), &options).fails_with("line 1: it is too long");
     scratch.write("glove.txt", format!("{vectors}tent 0.1 0.2\n"));
     train(&scratch, logs(), &options)
         .fails_with("glove.txt: line 10: \"tent\" has 2 numbers, where each word needs 200");
