@@ -92,9 +92,20 @@ pub struct Dispute {
     pub ratings: Vec<f64>,
 }
 
+/// One bootstrap's worth of [`Results`]: a method, or a pair of them.
+#[derive(Clone, Copy, Debug)]
+pub struct Part<'a>(&'a str, Option<&'a str>);
+
 impl Results {
     /// Works out the results. The same ratings always give the same numbers.
     pub fn of(ratings: &Ratings) -> Self {
+        let (mut results, parts) = Self::begin(ratings);
+        parts.into_iter().for_each(|part| results.add(ratings, part));
+        results
+    }
+
+    /// The results but for their slow parts, which a caller that must not block adds one by one.
+    pub fn begin(ratings: &Ratings) -> (Self, Vec<Part<'_>>) {
         // Our own methods come first and in their usual order, then any others by name.
         let ours = Method::ALL.map(Method::key);
         let names = ratings.methods.iter().map(String::as_str);
@@ -103,8 +114,9 @@ impl Results {
                 .chain(names.clone().filter(|name| !ours.contains(name)))
                 .collect();
         let pairs = methods.iter().enumerate().flat_map(|(index, first)| {
-            methods[index + 1..].iter().map(move |second| (*first, *second))
+            methods[index + 1..].iter().map(move |second| Part(first, Some(second)))
         });
+        let parts = methods.iter().map(|method| Part(method, None)).chain(pairs).collect();
         let rows = |test: fn(&Row) -> bool| ratings.rows.iter().filter(|row| test(row)).count();
         let chats =
             |test: fn(&Row) -> bool| ratings.chats().filter(|rows| rows.iter().any(test)).count();
@@ -116,7 +128,7 @@ impl Results {
                 "Rows that name no study ({unnamed}) were counted as part of {study}."
             ));
         }
-        Self {
+        let results = Self {
             study: ratings.study.clone(),
             raters,
             chats: chats(|row| row.rating().is_some()),
@@ -124,10 +136,19 @@ impl Results {
             skipped: rows(|row| row.value == Value::Missing),
             marked_chats: chats(|row| matches!(row.value, Value::Causes(_))),
             agreement: interval_alpha(&units(&ratings.rows).map(values).collect::<Vec<_>>()),
-            methods: methods.iter().filter_map(|method| summarise(ratings, method)).collect(),
-            differences: pairs.filter_map(|(a, b)| compare(ratings, a, b)).collect(),
+            methods: Vec::new(),
+            differences: Vec::new(),
             disputed: disputed(ratings),
             notes,
+        };
+        (results, parts)
+    }
+
+    /// Works out one of the parts that [`Self::begin`] left.
+    pub fn add(&mut self, ratings: &Ratings, part: Part) {
+        match part {
+            Part(method, None) => self.methods.extend(summarise(ratings, method)),
+            Part(first, Some(second)) => self.differences.extend(compare(ratings, first, second)),
         }
     }
 

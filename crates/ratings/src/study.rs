@@ -106,10 +106,26 @@ pub struct Study {
     pub chats: Vec<StudyChat>,
 }
 
+/// A study file that has been parsed. Checking it takes as long again.
+#[derive(Debug)]
+pub struct UncheckedStudy(Study);
+
+impl UncheckedStudy {
+    /// Parses a study file.
+    pub fn parse(bytes: &[u8]) -> Result<Self, LoadError> {
+        stored::load(KIND, &decode(bytes)?).map(Self)
+    }
+
+    /// The study, if its contents are sound.
+    pub fn check(self) -> Result<Study, LoadError> {
+        self.0.sealed()
+    }
+}
+
 impl Study {
     /// Reads and checks a study file.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, LoadError> {
-        stored::load::<Self>(KIND, &decode(bytes)?)?.sealed()
+        UncheckedStudy::parse(bytes)?.check()
     }
 
     /// The study file.

@@ -1,10 +1,10 @@
-//! Scores chats into a study without freezing the page.
+//! Makes or reads a study without freezing the page.
 
 use std::rc::Rc;
 use std::sync::Arc;
 
 use turnlight_model::{Model, Scorer};
-use turnlight_ratings::{Design, ModelIdentity, Sampler, Study};
+use turnlight_ratings::{Design, LoadError, ModelIdentity, Sampler, Study, UncheckedStudy};
 use turnlight_transcript::Chat;
 use turnlight_ui::{ChatFile, Pacer};
 
@@ -33,6 +33,16 @@ pub async fn make(
     }
     let identity = ModelIdentity { name: info.name.clone(), id: info.id.clone() };
     sampler.finish(identity).map_err(|error| error.to_string())
+}
+
+/// Reads a study file, in more than one task if it is large.
+pub async fn read(bytes: &[u8]) -> Result<Study, LoadError> {
+    let mut pacer = Pacer::start();
+    let unchecked = UncheckedStudy::parse(bytes)?;
+    pacer.breathe().await;
+    let study = unchecked.check();
+    pacer.breathe().await;
+    study
 }
 
 /// Six model-written chats under all five methods, scored by the bundled model.

@@ -27,7 +27,12 @@ pub async fn merge(
         Err(error) => return carry_on().then_some(Err(error)),
     };
     pacer.breathe().await;
-    let results = Results::of(&ratings);
+    let (mut results, parts) = Results::begin(&ratings);
+    for part in parts {
+        pacer.breathe().await;
+        carry_on().then_some(())?;
+        results.add(&ratings, part);
+    }
     pacer.breathe().await;
     carry_on().then_some(Ok(Merged { ratings, results }))
 }

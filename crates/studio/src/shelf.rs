@@ -5,6 +5,7 @@ use std::rc::Rc;
 use turnlight_ratings::{Edit, Item, Sheet, Study};
 
 use crate::database::{SHEETS, STUDIES, StorageError, Transaction};
+use crate::making;
 
 /// A study with its raters' answers, as this tab knows them.
 #[derive(Clone, Debug, PartialEq)]
@@ -65,16 +66,21 @@ pub struct Shelf {
 /// Reads everything, but for the text of studies that are among `known`.
 pub async fn load(known: &[Rc<Study>]) -> Result<Shelf, StorageError> {
     let transaction = Transaction::begin().await?;
-    let mut shelf = Shelf::default();
+    let mut stored = Vec::new();
     for id in transaction.keys(STUDIES).await? {
-        let study = match known.iter().find(|study| study.id() == id) {
+        let known = known.iter().find(|study| study.id() == id);
+        let json = if known.is_none() { transaction.get(STUDIES, &id).await? } else { None };
+        let sheets = stored_sheets(&transaction, &id).await;
+        stored.push((id, known, json.unwrap_or_default(), sheets));
+    }
+    // Reading a study may pause, which would end the transaction.
+    let mut shelf = Shelf::default();
+    for (id, known, json, sheets) in stored {
+        let study = match known {
             Some(study) => Ok(study.clone()),
-            None => {
-                let json = transaction.get(STUDIES, &id).await?.unwrap_or_default();
-                Study::from_bytes(json.as_bytes()).map(Rc::new)
-            }
+            None => making::read(json.as_bytes()).await.map(Rc::new),
         };
-        match (study, stored_sheets(&transaction, &id).await) {
+        match (study, sheets) {
             (Ok(study), Ok(sheets)) => {
                 shelf.entries.push(Entry { study, sheets, was_stored: true, unsaved: None });
             }

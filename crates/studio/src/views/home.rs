@@ -30,9 +30,12 @@ pub fn Home(props: &HomeProps) -> Html {
             Err(message) => error.set(Some(message)),
         }
     });
-    let onfile = open.reform(|file: Picked| {
-        let file = file?;
-        Study::from_bytes(&file.bytes).map_err(|error| format!("{}: {error}.", file.name))
+    let onfile = Callback::from({
+        let open = open.clone();
+        move |file| {
+            let open = open.clone();
+            spawn_local(async move { open.emit(read(file).await) });
+        }
     });
     let demo = move || {
         let open = open.clone();
@@ -66,6 +69,11 @@ pub fn Home(props: &HomeProps) -> Html {
             for (id, cause) in &props.unreadable { { unreadable(id, cause) } }
         </DropZone>
     }
+}
+
+async fn read(file: Picked) -> Result<Study, String> {
+    let file = file?;
+    making::read(&file.bytes).await.map_err(|error| format!("{}: {error}.", file.name))
 }
 
 fn listed(entry: &Entry) -> Html {
