@@ -29,6 +29,8 @@ pub struct Prediction {
     pub attention: Option<Tensor<2>>,
     /// A cause logit for each turn of each prefix.
     pub cause: Option<Tensor<2>>,
+    /// An attention logit for each token of a batch.
+    pub word_attention: Option<Tensor<2>>,
 }
 
 impl Han {
@@ -61,7 +63,8 @@ impl Han {
         let device = embedded.device();
         let tensor = |features: &Matrix| features.clone().into_tensor(&device);
         let tokens = self.words.project(embedded).map(|rows| ops::gather(rows, &batch.token_rows));
-        let vectors = dropout(self.encode_words(tokens, &batch.turn_lengths).vectors);
+        let words = self.encode_words(tokens, &batch.turn_lengths);
+        let vectors = dropout(words.vectors);
         let turns = self.encode_turns(
             vectors,
             || tensor(&batch.look_back),
@@ -69,7 +72,9 @@ impl Han {
             Pass::Forward,
         );
         let prefixes = turns.map(|rows| ops::gather(rows, &batch.prefix_rows));
-        self.predict(prefixes, || tensor(&batch.look_ahead), &batch.prefix_lengths, dropout)
+        let prediction =
+            self.predict(prefixes, || tensor(&batch.look_ahead), &batch.prefix_lengths, dropout);
+        Prediction { word_attention: words.logits, ..prediction }
     }
 
     pub(crate) fn encode_words(&self, tokens: Rows, turn_lengths: &[usize]) -> Reduced {
@@ -109,6 +114,7 @@ impl Han {
             scores: self.output.forward(vectors),
             attention: logits,
             cause: self.cause.as_ref().map(|head| head.forward(states)),
+            word_attention: None,
         }
     }
 }

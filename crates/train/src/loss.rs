@@ -11,6 +11,7 @@ use crate::example::Example;
 const REASON_WEIGHT: f32 = 0.5;
 const CAUSE_WEIGHT: f32 = 2.0;
 const ATTENTION_WEIGHT: f32 = 0.2;
+const WORD_ATTENTION_WEIGHT: f32 = 0.05;
 /// The attention that a turn should get, for each share that a cause gets.
 const BYSTANDER_SHARE: f64 = 0.05;
 /// Keeps a document model from growing certain of what it has merely memorised.
@@ -64,10 +65,9 @@ pub fn loss(prediction: Prediction, examples: &[&Example], config: &Config) -> T
         }
     }
     let Some((attention, causes)) = additions else { return risk.loss(risks) };
-    let slopes = Matrix { values: attention_slopes, columns: 1 }.into_tensor(&attention.device());
     risk.loss(risks)
         + cause.loss(causes)
-        + (attention * slopes).sum()
+        + with_gradient(attention, attention_slopes)
         + cross_entropy(prediction.scores.narrow(1, 1, Reason::ALL.len()), reasons)
 }
 
@@ -82,17 +82,45 @@ fn cause_shares(example: &Example, labelled: Option<usize>) -> impl Iterator<Ite
     })
 }
 
-/// The gradient of the cross-entropy between attention and an even share for each cause, or for
-/// each turn if there is none. Left alone, attention settles on whichever state sums the chat up.
+/// Left alone, attention settles on whichever state sums the chat up. This draws it toward an even
+/// share for each cause, or for each turn if there is none.
 fn attention_slope(logits: &[f32], causes: &[usize]) -> impl Iterator<Item = f32> {
-    let targets: Vec<f64> = (1..=logits.len())
-        .map(|turn| if causes.contains(&turn) { 1.0 } else { BYSTANDER_SHARE })
-        .collect();
+    slope_toward(
+        logits,
+        (1..=logits.len())
+            .map(|turn| if causes.contains(&turn) { 1.0 } else { BYSTANDER_SHARE })
+            .collect(),
+    )
+}
+
+/// Where no word decides anything, attention settles on the first. This draws it, weakly, toward the rarer ones.
+pub fn word_attention_loss(logits: Tensor<2>, chats: &[Vec<Vec<u32>>], idf: &[f32]) -> Tensor<1> {
+    let values = Matrix::from_tensor(logits.clone()).values;
+    let mut slopes = Vec::with_capacity(values.len());
+    for turns in chats {
+        for tokens in turns {
+            let rarities =
+                tokens.iter().map(|&token| f64::from(idf[token as usize]).powi(2) + 0.1).collect();
+            let slope = slope_toward(&values[slopes.len()..][..tokens.len()], rarities);
+            slopes.extend(slope.map(|slope| WORD_ATTENTION_WEIGHT / turns.len() as f32 * slope));
+        }
+    }
+    with_gradient(logits, slopes)
+}
+
+/// The gradient of the cross-entropy between the logits' softmax and `targets`, scaled to sum to 1.
+fn slope_toward(logits: &[f32], targets: Vec<f64>) -> impl Iterator<Item = f32> + use<> {
     let total: f64 = targets.iter().sum();
     softmax(logits)
         .into_iter()
         .zip(targets)
         .map(move |(weight, target)| (weight - target / total) as f32)
+}
+
+/// A loss whose gradient for a column of logits is `slopes`.
+fn with_gradient(logits: Tensor<2>, slopes: Vec<f32>) -> Tensor<1> {
+    let slopes = Matrix { values: slopes, columns: 1 }.into_tensor(&logits.device());
+    (logits * slopes).sum()
 }
 
 fn cross_entropy(logits: Tensor<2>, targets: Matrix) -> Tensor<1> {

@@ -10,7 +10,7 @@ use rayon::prelude::*;
 use turnlight_model::{Batch, Han, Matrix, Parts, device};
 
 use crate::example::Example;
-use crate::loss::loss;
+use crate::loss::{loss, word_attention_loss};
 use crate::settings::Recipe;
 use crate::table::Table;
 
@@ -85,14 +85,16 @@ impl<'a> Learner<'a> {
 
     fn gradients(&self, examples: &[&Example], random: &mut Pcg64Mcg) -> Gradients {
         let mut batch = self.empty_batch();
-        for example in examples {
-            let turns: Vec<_> = example
-                .turns
-                .iter()
-                .map(|tokens| thin(tokens, self.recipe.token_dropout, random))
-                .collect();
-            batch.push(&turns, &example.prefixes);
-        }
+        let thinned = |example: &&Example| {
+            Vec::from_iter(
+                example.turns.iter().map(|tokens| thin(tokens, self.recipe.token_dropout, random)),
+            )
+        };
+        let chats: Vec<_> = examples.iter().map(thinned).collect();
+        chats
+            .iter()
+            .zip(examples)
+            .for_each(|(turns, example)| batch.push(turns, &example.prefixes));
         // Fresh leaves give each thread a graph of its own.
         let han = self.weights.han.clone().train();
         let embedded = self
@@ -102,9 +104,13 @@ impl<'a> Learner<'a> {
         let noisy = dropout(embedded.clone(), self.recipe.embedding_dropout, random);
         let prediction = han
             .forward(&batch, noisy, &mut |vectors| dropout(vectors, self.recipe.dropout, random));
-        let mut gradients = (loss(prediction, examples, &self.start.config)
-            / self.recipe.batch_size as f32)
-            .backward();
+        let guided =
+            prediction.word_attention.clone().filter(|_| self.start.config.preset.has_additions());
+        let mut total = loss(prediction, examples, &self.start.config);
+        if let Some(logits) = guided {
+            total = total + word_attention_loss(logits, &chats, self.start.embeddings.idf());
+        }
+        let mut gradients = (total / self.recipe.batch_size as f32).backward();
         let table = self.weights.table.as_ref().and_then(|_| embedded.grad_remove(&mut gradients));
         let table = table.map(|rows| (batch.distinct_tokens().to_vec(), Matrix::from_tensor(rows)));
         Gradients { han: GradientsParams::from_grads(gradients, &han), table }
