@@ -15,7 +15,7 @@ TESTS ?= tests/*.test.js
 
 features := $(if $(FEATURES),--features $(FEATURES))
 wasm_crate := -p turnlight-wasm --target wasm32-unknown-unknown
-packaged := dist/turnlight-wasm.js dist/turnlight-wasm_bg.wasm LICENSE-APACHE LICENSE-MIT
+packaged := dist/turnlight-wasm.js dist/turnlight-wasm_bg.wasm LICENSE-APACHE LICENSE-MIT docs/model-card.md
 # What rustc emits for this target, and SIMD from .cargo/config.toml.
 wasm_features := $(addprefix --enable-,simd bulk-memory multivalue mutable-globals \
 	nontrapping-float-to-int reference-types sign-ext)

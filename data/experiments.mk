@@ -23,7 +23,7 @@ corpus: data-folder $(minilm)/model.safetensors $(minilm)/vocab.txt
 
 model: corpus ## Rebuild the bundled model from the folder DATA
 	$(turnlight) train $(work)/train.jsonl --validation $(work)/validation.jsonl --preset default \
-		--embeddings $(work)/embeddings.txt --epochs 5 --false-alarms 0.02 \
+		--embeddings $(work)/embeddings.txt --epochs 5 --false-alarms 0.015 \
 		--name bundled --out crates/model/bundled.safetensors
 
 model-figures: corpus ## Evaluate the bundled model on each test set
