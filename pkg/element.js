@@ -64,6 +64,8 @@ export class TurnlightChat extends Base {
   /** The attribute's value when the model was last chosen. @type {string | undefined} */
   #modelUrl;
   #modelSettled = Promise.resolve();
+  /** Until the host sends something there is no chat to report on, however soon the model loads. */
+  #everUpdated = false;
 
   connectedCallback() {
     // Waiting for the engine also lets a move within the page pass without a new view.
@@ -175,6 +177,7 @@ export class TurnlightChat extends Base {
     const panel = await this.#start();
     try {
       change(panel);
+      this.#everUpdated = true;
       await Promise.all([this.#score(panel), this.#modelSettled]);
     } finally {
       // A refusal is shown too.
@@ -187,7 +190,7 @@ export class TurnlightChat extends Base {
   async #score(panel) {
     while (panel.work()) await pause();
     const rescored = panel.takeRescored();
-    if (rescored === undefined) return;
+    if (rescored === undefined || !this.#everUpdated) return;
     const { analysis } = this;
     const { id, escalate_at: turn, reason } = analysis;
     if (analysis.escalate && panel.takeEscalation()) this.#emit("escalate", { id, turn, reason });

@@ -34,12 +34,13 @@ const transcript = (texts) => ({ type: "turnlight:transcript", transcript: chatO
 
 test("our protocol carries a chat in, and its scores and escalation out", async (t) => {
   const { frame, hear, send } = await openDesk(t, { query: "?theme=dark" });
+  // A model that is ready before the first chat must not report an empty one.
+  await frame.locator("[data-model]").waitFor();
   await send(transcript(FAILING));
   const [expected] = scoreWithCli([chatOf(FAILING)]);
   assertClose((await hear("turnlight:scored")).analysis, expected);
   const { escalate_at: turn, reason } = expected;
   assert.deepEqual(await hear("turnlight:escalate"), { type: "turnlight:escalate", id: "chat", turn, reason });
-  await frame.locator("[data-model]").waitFor();
   await frame.getByRole("button", { name: "Copy note" }).click();
   await frame.getByRole("button", { name: "Copied" }).waitFor();
   await assertAccessible(frame);
