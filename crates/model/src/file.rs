@@ -209,15 +209,10 @@ impl<'a> File<'a> {
     ) -> Result<Embeddings, ModelError> {
         let row_bytes = if precision == Precision::Int4 { width.div_ceil(2) } else { width };
         let bytes = self.bytes("embeddings.codes", Dtype::U8, &[size, row_bytes])?;
-        let mut codes = Vec::with_capacity(size * width + 1);
-        for (index, row) in bytes.chunks_exact(row_bytes).enumerate() {
-            let row = row.iter().map(|&byte| byte as i8);
-            match precision {
-                Precision::Int8 => codes.extend(row),
-                Precision::Int4 => codes.extend(row.flat_map(|pair| [pair << 4 >> 4, pair >> 4])),
-            }
-            codes.truncate((index + 1) * width);
-        }
+        let codes = match precision {
+            Precision::Int8 => bytes.iter().map(|&byte| byte as i8).collect(),
+            Precision::Int4 => unpack_nibbles(bytes, width),
+        };
         let idf = self.halves("embeddings.idf", &[size])?;
         if idf.iter().any(|&idf| idf < 0.0) {
             return Err(damaged("embeddings.idf holds a negative value"));
@@ -230,6 +225,18 @@ impl<'a> File<'a> {
             idf,
         })
     }
+}
+
+fn unpack_nibbles(bytes: &[u8], width: usize) -> Vec<i8> {
+    let mut codes = Vec::with_capacity(2 * bytes.len());
+    let mut pairs = vec![[0; 2]; width.div_ceil(2)];
+    for row in bytes.chunks_exact(pairs.len()) {
+        for (pair, &byte) in pairs.iter_mut().zip(row) {
+            *pair = [(byte << 4) as i8 >> 4, byte as i8 >> 4];
+        }
+        codes.extend_from_slice(&pairs.as_flattened()[..width]);
+    }
+    codes
 }
 
 impl Han {

@@ -1,7 +1,10 @@
 use std::ops::Range;
 use std::slice::ChunksExact;
 
+use burn::backend::Flex;
 use burn::tensor::{Device, Tensor, TensorData};
+
+use super::extension::InMemory;
 
 /// A row-major matrix outside Burn.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -33,7 +36,11 @@ impl Matrix {
 
     /// Hands the values to Burn.
     pub fn into_tensor(self, device: &Device) -> Tensor<2> {
-        Tensor::from_data(self.into_data(), device)
+        // `from_data` brings a conversion for every pair of types: 200 kB for a browser to compile.
+        if cfg!(feature = "ndarray") || (cfg!(feature = "autodiff") && device.is_autodiff()) {
+            return Tensor::from_data(self.into_data(), device);
+        }
+        Tensor::from_primitive::<Flex>(Flex::tensor(self))
     }
 
     pub(super) fn into_data(self) -> TensorData {
