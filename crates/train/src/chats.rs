@@ -46,6 +46,13 @@ pub struct ChatFigures {
     pub confusion: Confusion,
 }
 
+impl ChatFigures {
+    fn at(threshold: f64, risks: &[(f64, bool)]) -> Self {
+        let confusion = risks.iter().map(|&(risk, label)| (risk >= threshold, label)).collect();
+        Self { auc: auc(risks).expect("held-out chats have both classes"), confusion }
+    }
+}
+
 /// A trained chat model.
 pub struct TrainedOnChats {
     /// Its file.
@@ -106,12 +113,12 @@ pub fn train_on_chats(
 
     // A promise about false alarms is about the chats that agents will see, and those are scored live.
     let live = live || settings.false_alarms.is_some();
-    calibrate(&mut parts, &validation, live, settings.false_alarms)?;
+    let after = calibrate(&mut parts, &validation, live, settings.false_alarms)?;
     let bytes = parts.to_bytes();
     let model = Model::from_bytes(&bytes)?;
     Ok(TrainedOnChats {
         before: base.map(|base| figures(base, &validation, live)).transpose()?,
-        after: figures(&model, &validation, live)?,
+        after,
         training: lessons.training.len(),
         validation: validation.len(),
         bytes,
@@ -181,24 +188,22 @@ fn rehearsal(validation: &[Chat]) -> Vec<Chat> {
         .collect()
 }
 
-/// Thresholds are set on the weights as the file rounds them.
+/// Sets the thresholds on the weights as the file rounds them, and says how the model then does.
 fn calibrate(
     parts: &mut Parts,
     chats: &[Chat],
     live: bool,
     false_alarms: Option<f64>,
-) -> Result<(), TrainError> {
+) -> Result<ChatFigures, TrainError> {
     let (risks, moves) = score(&Model::from_bytes(&parts.to_bytes())?, chats, live)?;
-    parts.thresholds.risk = risk_threshold(risks, false_alarms);
+    parts.thresholds.risk = risk_threshold(risks.clone(), false_alarms);
     parts.thresholds.switches = Moves::thresholds(moves.iter(), parts.thresholds.switches);
-    Ok(())
+    Ok(ChatFigures::at(parts.thresholds.risk, &risks))
 }
 
 fn figures(model: &Model, chats: &[Chat], live: bool) -> Result<ChatFigures, TrainError> {
     let (risks, _) = score(model, chats, live)?;
-    let confusion =
-        risks.iter().map(|&(risk, label)| (risk >= model.info().thresholds.risk, label)).collect();
-    Ok(ChatFigures { auc: auc(&risks).expect("held-out chats have both classes"), confusion })
+    Ok(ChatFigures::at(model.info().thresholds.risk, &risks))
 }
 
 type LabelledRisks = Vec<(f64, bool)>;

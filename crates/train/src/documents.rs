@@ -25,8 +25,6 @@ pub struct TrainedOnDocuments {
     pub training: usize,
     /// How many were held out.
     pub validation: usize,
-    /// The epoch whose weights were kept.
-    pub epoch: usize,
     /// Its accuracy on the validation part.
     pub accuracy: f64,
 }
@@ -83,7 +81,7 @@ pub fn train_on_documents(
         rehearsal: &[],
         fine_tuning: false,
     };
-    let epoch = fit(&mut parts, &lessons, Recipe::DOCUMENTS.with(settings), random, report);
+    fit(&mut parts, &lessons, Recipe::DOCUMENTS.with(settings), random, report);
 
     let bytes = parts.to_bytes();
     let model = Model::from_bytes(&bytes)?;
@@ -95,7 +93,6 @@ pub fn train_on_documents(
         bytes,
         training: training.len(),
         validation: validation.len(),
-        epoch,
         accuracy: right as f64 / validation.len() as f64,
     })
 }
