@@ -7,7 +7,9 @@ mod analysis;
 mod document;
 pub mod shade;
 mod trace;
+mod wording;
 
 pub use analysis::{Analysis, Thresholds};
 pub use document::{DocumentAnalysis, Sentence};
 pub use trace::{Reading, Step, Trace, Word};
+pub use wording::count;

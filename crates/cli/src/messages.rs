@@ -5,6 +5,7 @@ use std::io::Write;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use anstyle::{AnsiColor, Style};
+pub use turnlight_analysis::count;
 
 use crate::output::safe;
 use crate::progress;
@@ -35,11 +36,6 @@ pub fn note(message: impl Display) {
 /// Whether any failure has been reported.
 pub fn failed() -> bool {
     FAILED.load(Ordering::Relaxed)
-}
-
-/// "1 chat" or "2 chats".
-pub fn count(number: usize, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
 fn print(label: &str, style: Style, message: &str) {

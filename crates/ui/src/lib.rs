@@ -22,11 +22,12 @@ pub use kept::Kept;
 pub use live::{EXAMPLE_CHATS, Live};
 pub use models::{ModelAction, ModelMenu, Models, use_model};
 pub use navigation::{Go, Navigation, Shared, View, use_navigation};
-pub use notice::{Notice, Progress, Tone, count};
+pub use notice::{Notice, Progress, Tone};
 pub use opener::{ChatFile, Opener, use_chat_file};
 pub use pacer::{Pacer, soon};
 pub use shading::{Cell, ShadedText, UniformityBadge, Verdict, shade_class};
 pub use transcript::{Line, Lines, Transcript, columns_of, focus_turn};
+pub use turnlight_analysis::count;
 
 /// The theme and the styles of the shared components, for a shadow root to adopt.
 ///
