@@ -6,7 +6,7 @@ set -euo pipefail
 toolchain=$TURNLIGHT_CACHE/toolchain
 tools=$TURNLIGHT_CACHE/tools
 wasm=wasm32-unknown-unknown
-conda_rust=1.96
+conda_rust=$(sed -n 's/^rust-version = "\(.*\)"/\1/p' Cargo.toml)
 
 has() { command -v "$1" >/dev/null; }
 say() { echo "setup: $*" >&2; }

@@ -67,7 +67,8 @@ impl Splicer<'_> {
     }
 
     fn real_calm(&mut self) -> Chat {
-        let chat = *pick(pick(&self.pools.calm[..2], self.random), self.random);
+        let pool = pick(&self.pools.calm[..2], self.random);
+        let chat = *pick(pool, self.random);
         Chat { causes: Some(Vec::new()), ..chat.clone() }
     }
 
@@ -212,7 +213,10 @@ impl Splicer<'_> {
             2..4 => pick(&self.pools.calm_messages[1], self.random).to_string(),
             4 | 5 => pick(&self.pools.even_tempered, self.random).to_string(),
             6 => self.calm_turn(),
-            _ => pick(pick(&self.messages.needs, self.random), self.random).clone(),
+            _ => {
+                let need = pick(&self.messages.needs, self.random);
+                pick(need, self.random).clone()
+            }
         }
     }
 
@@ -252,7 +256,8 @@ impl Splicer<'_> {
 
     /// The opening of a calm chat, of at most `most` turns.
     fn calm_turns(&mut self, most: usize) -> Vec<String> {
-        let chat = *pick(pick(&self.pools.calm, self.random), self.random);
+        let pool = pick(&self.pools.calm, self.random);
+        let chat = *pick(pool, self.random);
         chat.scored_texts().take(self.random.random_range(1..=most)).map(str::to_owned).collect()
     }
 
