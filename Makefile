@@ -59,12 +59,11 @@ release: ## Build target/release/turnlight
 
 build: release web ## Build all that ships
 
-test: test-rust cli web test-browser ## Run every test
+test: test-rust web test-browser ## Run every test
 
-test-rust: ## Run the Rust tests, and the model's on both backends
+test-rust: ## Run the Rust tests, which also builds target/debug/turnlight
 	@bash scripts/setup.sh rust
 	cargo test --workspace
-	cargo test -p turnlight-model --features ndarray,autodiff
 
 test-browser: ## Run TESTS against dist/ and pkg/ as they are
 	@bash scripts/setup.sh node chromium firefox

@@ -1,6 +1,6 @@
 use serde::{Deserialize, Serialize};
+use turnlight_chat::Reason;
 use turnlight_switches::Fired;
-use turnlight_transcript::Reason;
 
 /// Every threshold between a model's outputs and what is shown.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -10,6 +10,15 @@ pub struct Thresholds {
     /// Uniformity and the switches.
     #[serde(flatten)]
     pub switches: turnlight_switches::Thresholds,
+}
+
+/// A reason to escalate, and where it first held.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct FoundReason {
+    /// The reason.
+    pub reason: Reason,
+    /// The turn, from 1.
+    pub turn: usize,
 }
 
 /// A chat as of one turn. This is the public wire type: JSON and JavaScript have the same fields.
@@ -25,6 +34,14 @@ pub struct Analysis {
     pub escalate_at: Option<usize>,
     /// Why, as of that turn.
     pub reason: Option<Reason>,
+    /// Every reason so far, the gravest first. Empty unless the chat escalates.
+    pub reasons: Vec<FoundReason>,
+    /// Orders a queue, highest first: below 1 if calm, from 1 if escalated, and from 2 if urgent.
+    pub priority: f64,
+    /// The turn that best says what the customer wants.
+    pub need: Option<usize>,
+    /// The turns whose reply failed.
+    pub failed_replies: Vec<usize>,
     /// The probability of escalation just after each turn.
     pub risk: Vec<f64>,
     /// The turn-attention weights.

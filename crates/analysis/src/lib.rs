@@ -5,11 +5,12 @@
 
 mod analysis;
 mod document;
+mod findings;
 pub mod shade;
 mod trace;
 mod wording;
 
-pub use analysis::{Analysis, Thresholds};
+pub use analysis::{Analysis, FoundReason, Thresholds};
 pub use document::{DocumentAnalysis, Sentence};
-pub use trace::{Reading, Step, Trace, Word};
+pub use trace::{Evidence, Reading, Step, Trace, Word};
 pub use wording::count;

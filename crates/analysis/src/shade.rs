@@ -2,8 +2,8 @@
 
 use std::fmt;
 
+use turnlight_chat::{Chat, Role};
 use turnlight_switches::Fired;
-use turnlight_transcript::{Chat, Role};
 
 use crate::{Analysis, Word};
 

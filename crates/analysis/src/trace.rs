@@ -1,9 +1,9 @@
 use std::ops::Range;
 
+use turnlight_chat::{Reason, Signal};
 use turnlight_switches::{LogitError, Tracker};
-use turnlight_transcript::Reason;
 
-use crate::{Analysis, Thresholds};
+use crate::{Analysis, Thresholds, findings};
 
 /// A word's share of the attention within its turn.
 #[derive(Clone, Debug, PartialEq)]
@@ -12,6 +12,18 @@ pub struct Word {
     pub bytes: Range<usize>,
     /// Its weight. A turn's weights sum to 1.
     pub weight: f32,
+}
+
+/// How strongly a message shows a signal, and where.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Evidence {
+    /// The signal.
+    pub signal: Signal,
+    /// The probability that the message has it.
+    pub probability: f32,
+    /// The sentence that shows it most, in the customer's text. For [`Signal::Fail`] it is in the
+    /// turn's replies, joined by line breaks.
+    pub sentence: Range<usize>,
 }
 
 /// What the model made of one turn's text. Later turns never change it.
@@ -30,7 +42,9 @@ pub struct Reading {
 pub struct Step {
     /// The turn that arrived.
     pub reading: Reading,
-    /// The probability of escalation.
+    /// The signals of the turn and its reply. Empty if the model has none.
+    pub evidence: Vec<Evidence>,
+    /// The probability of escalation: the higher of that before the turn's reply and that after it.
     pub risk: f32,
     /// The likeliest reason, were it to escalate now.
     pub reason: Option<Reason>,
@@ -38,6 +52,18 @@ pub struct Step {
     pub logits: Vec<f32>,
     /// The cause probability of each turn so far. Empty if the model has no cause head.
     pub cause: Vec<f32>,
+}
+
+impl Step {
+    /// What the model made of one signal, if it knows that signal.
+    pub fn evidence_of(&self, signal: Signal) -> Option<&Evidence> {
+        self.evidence.iter().find(|evidence| evidence.signal == signal)
+    }
+
+    /// The probability of a signal; 0 if the model does not know it.
+    pub fn probability_of(&self, signal: Signal) -> f32 {
+        self.evidence_of(signal).map_or(0.0, |evidence| evidence.probability)
+    }
 }
 
 /// The model's output after every turn of a chat, before any threshold is applied.
@@ -107,11 +133,16 @@ fn analyse(steps: &[Step], tracker: &Tracker, thresholds: &Thresholds) -> Analys
     let escalation = risk.iter().position(|&risk| risk >= thresholds.risk);
     let fired = tracker.fired(&thresholds.switches);
     let cause = steps.last().map_or(&[][..], |step| &step.cause);
+    let reasons = escalation.map_or_else(Vec::new, |index| findings::reasons(steps, index));
     Analysis {
         id: None,
         escalate: escalation.is_some(),
         escalate_at: escalation.map(|index| index + 1),
         reason: escalation.and_then(|index| steps[index].reason),
+        priority: findings::priority(&risk, escalation.is_some(), &reasons),
+        reasons,
+        need: findings::need(steps, cause),
+        failed_replies: findings::turns_with(Signal::Fail, steps).collect(),
         risk,
         attention: tracker.weights().to_vec(),
         switch: fired.iter().map(|fired| fired.weight()).collect(),

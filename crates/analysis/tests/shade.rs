@@ -2,7 +2,7 @@
 
 use turnlight_analysis::shade::{self, Badge, Column, Hundredths, Shade};
 use turnlight_analysis::{Analysis, Word};
-use turnlight_transcript::Chat;
+use turnlight_chat::Chat;
 
 #[test]
 fn near_even_attention_looks_even_at_any_length() {

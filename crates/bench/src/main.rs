@@ -6,9 +6,9 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail};
 use serde_json::{Deserializer, json};
+use turnlight_chat::Chat;
 use turnlight_model::Model;
 use turnlight_switches::Tracker;
-use turnlight_transcript::Chat;
 
 const ROUNDS: usize = 9;
 const ROUND: Duration = Duration::from_millis(50);
@@ -37,7 +37,7 @@ fn print_tokens(model: &Model, chats: Vec<Chat>) -> Result<()> {
 
 /// Prints each round's milliseconds a chat, for uniformity and the switches after every turn.
 fn time_switches(model: &Model, chats: Vec<Chat>) -> Result<()> {
-    let traces = chats.iter().map(|chat| model.trace(chat.scored_texts()));
+    let traces = chats.iter().map(|chat| model.trace(chat.exchanges()));
     let traces = traces.collect::<Result<Vec<_>, _>>()?;
     let thresholds = model.info().thresholds.switches;
     for _ in 0..ROUNDS {

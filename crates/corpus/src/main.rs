@@ -17,7 +17,7 @@ use anyhow::Result;
 use clap::Parser;
 use rand::SeedableRng;
 use rand_pcg::Pcg64Mcg;
-use turnlight_transcript::Chat;
+use turnlight_chat::Chat;
 
 use crate::sources::{Part, Sources};
 

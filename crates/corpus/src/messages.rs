@@ -8,7 +8,7 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use flate2::read::GzDecoder;
 use serde::Deserialize;
-use turnlight_transcript::{Chat, Reason};
+use turnlight_chat::{Chat, Reason};
 
 use crate::sources::{Divided, Part, customer_turns};
 

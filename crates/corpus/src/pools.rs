@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use turnlight_transcript::{Chat, Reason};
+use turnlight_chat::{Chat, Reason};
 
 use crate::heat::HeatedWords;
 use crate::sources::{Divided, Part, Sources};

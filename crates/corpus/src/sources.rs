@@ -4,8 +4,9 @@ use std::fs::File;
 use std::path::Path;
 
 use anyhow::{Context, Result};
+use turnlight_chat::{Chat, Role, Turn};
 use turnlight_train::{HELD_OUT_GROUP, written_chats};
-use turnlight_transcript::{Chat, Options, Reader, Role, Turn};
+use turnlight_transcript::{Options, Reader};
 
 use crate::messages::Messages;
 
@@ -87,5 +88,5 @@ impl Sources {
 }
 
 pub fn customer_turns(texts: impl IntoIterator<Item = String>) -> Vec<Turn> {
-    texts.into_iter().map(|text| Turn { role: Role::Customer, text }).collect()
+    texts.into_iter().map(|text| Turn::new(Role::Customer, text)).collect()
 }

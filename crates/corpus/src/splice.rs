@@ -4,7 +4,7 @@
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 use rand_pcg::Pcg64Mcg;
-use turnlight_transcript::{Chat, Reason};
+use turnlight_chat::{Chat, Reason};
 
 use crate::alternatives::alternatives;
 use crate::heat::{bury, impatiently, in_anger};

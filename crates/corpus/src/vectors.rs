@@ -8,8 +8,8 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use nalgebra::{DMatrix, DVector};
 use safetensors::SafeTensors;
+use turnlight_chat::Chat;
 use turnlight_model::{Tokenizer, UNKNOWN, for_each_word};
-use turnlight_transcript::Chat;
 
 use crate::sources::{Part, Sources};
 

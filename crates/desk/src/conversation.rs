@@ -1,6 +1,6 @@
 use std::ops::Range;
 
-use turnlight_transcript::{Chat, Role, Turn};
+use turnlight_chat::{Chat, Role, Turn};
 
 use crate::{DeskError, Extent, Message, Window, align};
 

@@ -1,3 +1,4 @@
+use turnlight_chat::InvalidChat;
 use turnlight_transcript::{Problem, ReadError};
 
 use crate::MAX_MESSAGES;
@@ -26,7 +27,7 @@ pub enum DeskError {
     },
     /// The chat would pass one of its limits.
     #[error("The chat was refused: {0}")]
-    Limit(#[from] Problem),
+    Limit(#[from] InvalidChat),
     /// The chat would pass [`MAX_MESSAGES`].
     #[error("The chat was refused: the limit is {MAX_MESSAGES} messages")]
     TooManyMessages,

@@ -1,6 +1,7 @@
 use turnlight_analysis::Analysis;
 use turnlight_analysis::shade::{top_causes, verdict_in_words};
-use turnlight_transcript::{Chat, mask};
+use turnlight_chat::Chat;
+use turnlight_mask::mask;
 use unicode_segmentation::UnicodeSegmentation;
 
 /// What the panel and the note say when messages may be missing.

@@ -1,5 +1,6 @@
 use serde::Deserialize;
-use turnlight_transcript::{Options, Problem, Reader, Record, Transcript, Turn};
+use turnlight_chat::Turn;
+use turnlight_transcript::{Options, Problem, Reader, Record, Transcript};
 
 use crate::DeskError;
 

@@ -2,12 +2,12 @@
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
+use turnlight_chat::{MAX_TURNS, Role, Turn};
 use turnlight_desk::{Change, Conversation, DeskError, Extent, Hints, Message, Window};
-use turnlight_transcript::{MAX_TURNS, Role, Turn};
 
 fn message(word: &str) -> Message {
     let (id, text) = word.split_once(':').map_or((None, word), |(id, text)| (Some(id), text));
-    Message { id: id.map(Into::into), turn: Turn { role: Role::Customer, text: text.into() } }
+    Message { id: id.map(Into::into), turn: Turn::new(Role::Customer, text) }
 }
 
 /// A leading `!` marks the whole conversation, `~` a part of it, and `-id` a deletion.

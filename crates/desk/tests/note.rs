@@ -1,11 +1,11 @@
 //! The handoff note.
 
 use turnlight_analysis::Analysis;
+use turnlight_chat::{Chat, Reason, Role, Turn};
 use turnlight_desk::{INCOMPLETE, handoff_note};
-use turnlight_transcript::{Chat, Reason, Role, Turn};
 
 fn note(id: &str, turns: &[(&str, f64)], escalate_at: Option<usize>, incomplete: bool) -> String {
-    let said = turns.iter().map(|&(text, _)| Turn { role: Role::Customer, text: text.into() });
+    let said = turns.iter().map(|&(text, _)| Turn::new(Role::Customer, text));
     let chat = Chat { id: id.into(), turns: said.collect(), ..Chat::default() };
     let analysis = Analysis {
         escalate_at,

@@ -1,6 +1,6 @@
 use turnlight_analysis::shade::Badge;
+use turnlight_chat::Reason;
 use turnlight_metrics::Outcome;
-use turnlight_transcript::Reason;
 use web_sys::HtmlSelectElement;
 use yew::prelude::*;
 

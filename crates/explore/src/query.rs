@@ -3,9 +3,9 @@
 use std::rc::Rc;
 
 use turnlight_analysis::shade::Badge;
+use turnlight_chat::Reason;
 use turnlight_metrics::{Outcome, Summary};
 use turnlight_switches::Thresholds;
-use turnlight_transcript::Reason;
 use yew::{AttrValue, Reducible};
 
 /// A column of the table.

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use turnlight_transcript::Chat;
+use turnlight_chat::Chat;
 use turnlight_ui::{Go, Notice, Pacer, Shared, View, count, focus, soon, use_navigation};
 use wasm_bindgen_futures::spawn_local;
 use yew::prelude::*;

@@ -3,9 +3,9 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
+use turnlight_chat::Chat;
 use turnlight_metrics::{Detection, Findings, Intervals, Summary};
 use turnlight_model::{Info, Model, ScoreError, Scorer};
-use turnlight_transcript::Chat;
 use turnlight_ui::{ChatFile, Pacer};
 use wasm_bindgen_futures::spawn_local;
 

@@ -1,7 +1,7 @@
 use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
 use turnlight_analysis::{Analysis, Thresholds, Trace};
-use turnlight_transcript::Chat;
+use turnlight_chat::Chat;
 
 use crate::{Estimate, Intervals, auc};
 

@@ -1,6 +1,6 @@
 use serde::Serialize;
 use turnlight_analysis::Thresholds;
-use turnlight_transcript::Reason;
+use turnlight_chat::Reason;
 
 use crate::{CauseAucs, Causes, Detection, Estimate, Findings, Headline, Intervals, Summary};
 

@@ -1,6 +1,6 @@
 use turnlight_analysis::{Thresholds, Trace};
+use turnlight_chat::{Chat, Reason};
 use turnlight_switches::alpha;
-use turnlight_transcript::{Chat, Reason};
 
 use crate::{AttendedWord, SwitchCounts, keywords, words};
 

@@ -3,18 +3,17 @@
 use std::convert::Infallible;
 
 use turnlight_analysis::{Reading, Step, Thresholds, Trace, Word};
+use turnlight_chat::{Chat, Reason, Role, Turn};
 use turnlight_metrics::{
     CauseAucs, Classified, Column, DocumentEvaluation, Evaluation, Intervals, Summary,
 };
-use turnlight_transcript::{Chat, Reason, Role, Turn};
 
 const THRESHOLDS: Thresholds =
     Thresholds { risk: 0.5, switches: turnlight_switches::Thresholds::PAPER };
 const SEEDED: Intervals = Intervals::Bootstrap { seed: 1 };
 
 fn chat(texts: &[&str], escalate: Option<bool>) -> Chat {
-    let turns =
-        texts.iter().map(|&text| Turn { role: Role::Customer, text: text.into() }).collect();
+    let turns = texts.iter().map(|&text| Turn::new(Role::Customer, text)).collect();
     Chat { turns, escalate, ..Chat::default() }
 }
 

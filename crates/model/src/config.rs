@@ -2,7 +2,11 @@ use std::fmt;
 use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
-use turnlight_transcript::Reason;
+use turnlight_chat::Reason;
+
+/// The reasons that a network tells apart, in the order of its outputs.
+pub const REASON_OUTPUTS: [Reason; 5] =
+    [Reason::Human, Reason::Repeat, Reason::Wrong, Reason::Anger, Reason::Quit];
 
 /// A named choice of encoder, reduction and heads.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -104,7 +108,7 @@ impl Config {
     pub fn outputs(&self) -> usize {
         match &self.documents {
             Some(documents) => documents.classes.len(),
-            None if self.preset.has_additions() => 1 + Reason::ALL.len(),
+            None if self.preset.has_additions() => 1 + REASON_OUTPUTS.len(),
             None => 1,
         }
     }

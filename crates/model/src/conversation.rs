@@ -1,8 +1,9 @@
 //! Scores a chat as it grows. A new turn is encoded once; only the turn level's backward half is run again.
 
 use turnlight_analysis::{Reading, Step, Trace};
-use turnlight_transcript::{MAX_TURN_CHARS, MAX_TURNS, Reason};
+use turnlight_chat::{MAX_TURN_CHARS, MAX_TURNS};
 
+use crate::config::REASON_OUTPUTS;
 use crate::file::Parts;
 use crate::level::Rows;
 use crate::model::{Model, highest};
@@ -151,8 +152,9 @@ impl Conversation {
             reading.repeats = reading.repeats.filter(|_| !reading.unreadable).filter(is_readable);
             let step = Step {
                 reading,
+                evidence: Vec::new(),
                 risk: sigmoid(scores[0]),
-                reason: (scores.len() > 1).then(|| Reason::ALL[highest(&scores[1..])]),
+                reason: (scores.len() > 1).then(|| REASON_OUTPUTS[highest(&scores[1..])]),
                 logits: logits.to_vec(),
                 cause: causes.iter().map(|&logit| sigmoid(logit)).collect(),
             };

@@ -20,7 +20,7 @@ mod tokenizer;
 mod words;
 
 pub use batch::Batch;
-pub use config::{Config, Documents, Preset};
+pub use config::{Config, Documents, Preset, REASON_OUTPUTS};
 pub use conversation::{ScoreError, sigmoid};
 pub use embeddings::{Embeddings, Precision};
 pub use file::{FORMAT_VERSION, ModelError, Parts};

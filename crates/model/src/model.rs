@@ -5,6 +5,7 @@ use std::sync::{Arc, OnceLock};
 use burn::tensor::{Device, Tensor};
 use serde::Serialize;
 use turnlight_analysis::{DocumentAnalysis, Sentence, Thresholds, Trace, Word};
+use turnlight_chat::Exchange;
 use turnlight_switches::softmax;
 
 use crate::conversation::{Conversation, ScoreError};
@@ -112,10 +113,14 @@ impl Model {
         &self.parts
     }
 
-    /// Scores a whole chat, given its customer turns, just as a [`Scorer`](crate::Scorer) would.
-    pub fn trace<'a>(&self, texts: impl IntoIterator<Item = &'a str>) -> Result<Trace, ScoreError> {
+    /// Scores a whole chat, given its turns, just as a [`Scorer`](crate::Scorer) would.
+    pub fn trace<'a>(
+        &self,
+        turns: impl IntoIterator<Item = impl Into<Exchange<'a>>>,
+    ) -> Result<Trace, ScoreError> {
         let mut conversation = Conversation::new(self)?;
-        conversation.extend(self, &Vec::from_iter(texts))?;
+        conversation
+            .extend(self, &Vec::from_iter(turns.into_iter().map(|turn| turn.into().text)))?;
         Ok(conversation.trace)
     }
 

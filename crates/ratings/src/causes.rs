@@ -1,4 +1,4 @@
-use turnlight_transcript::Chat;
+use turnlight_chat::Chat;
 
 use crate::{Ratings, Study, Value, stored};
 

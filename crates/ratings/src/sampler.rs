@@ -1,7 +1,8 @@
 use rand::{Rng, RngExt};
 use turnlight_analysis::shade::rows;
 use turnlight_analysis::{Analysis, Thresholds, Trace};
-use turnlight_transcript::{Chat, Turn, mask};
+use turnlight_chat::{Chat, Turn};
+use turnlight_mask::mask;
 
 use crate::study::MAX_CHATS;
 use crate::{FilterCount, LoadError, Method, ModelIdentity, Study, StudyChat, id};
@@ -143,7 +144,7 @@ impl Sampler {
     fn draw(&mut self, chat: &Chat, analysis: &Analysis) {
         let turns = analysis.risk.len();
         let Some(last) = rows(chat).position(|row| row.turn == Some(turns)) else { return };
-        let masked = |turn: &Turn| Turn { role: turn.role, text: mask(&turn.text) };
+        let masked = |turn: &Turn| Turn::new(turn.role, mask(&turn.text));
         let shown: Vec<Turn> = chat.turns[..=last].iter().map(masked).collect();
 
         // Seeded by the masked text, so that nothing in the file depends on a hash of a secret.

@@ -1,5 +1,5 @@
 use serde::{Deserialize, Serialize};
-use turnlight_transcript::mask;
+use turnlight_mask::mask;
 
 use crate::{Item, LoadError, MAX_RATING, Row, Study, Task, Value, id, stored};
 

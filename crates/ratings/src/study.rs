@@ -3,7 +3,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::{Deserialize, Serialize};
 use turnlight_analysis::Thresholds;
 use turnlight_analysis::shade::Shade;
-use turnlight_transcript::{Chat, MAX_BYTES, Turn, decode};
+use turnlight_chat::{Chat, Turn};
+use turnlight_transcript::{MAX_BYTES, decode};
 
 use crate::{LoadError, Method, id, stored};
 

@@ -3,9 +3,9 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
+use turnlight_chat::Chat;
 use turnlight_model::{Model, Scorer};
 use turnlight_ratings::{Design, LoadError, ModelIdentity, Sampler, Study, UncheckedStudy};
-use turnlight_transcript::Chat;
 use turnlight_ui::{ChatFile, Pacer};
 
 const DEMO_CHATS: &str = include_str!("../demo-chats.jsonl");

@@ -2,8 +2,8 @@
 
 use std::rc::Rc;
 
+use turnlight_chat::Chat;
 use turnlight_ratings::{Sheet, Study};
-use turnlight_transcript::Chat;
 use turnlight_ui::Shared;
 
 use crate::database::StorageError;

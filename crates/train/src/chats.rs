@@ -3,9 +3,9 @@
 use rand::SeedableRng;
 use rand_pcg::Pcg64Mcg;
 use rayon::prelude::*;
+use turnlight_chat::Chat;
 use turnlight_metrics::{Confusion, auc};
 use turnlight_model::{Model, Parts, Preset, ScoreError};
-use turnlight_transcript::Chat;
 
 use crate::calibration::{Moves, risk_threshold};
 use crate::example::Example;
@@ -214,7 +214,7 @@ fn score(
     live: bool,
 ) -> Result<(LabelledRisks, Vec<Moves>), ScoreError> {
     let score = |chat: &Chat| {
-        let trace = model.trace(chat.scored_texts())?;
+        let trace = model.trace(chat.exchanges())?;
         let last = trace.steps().last().map_or(0.0, |step| step.risk.into());
         Ok((
             (if live { trace.peak_risk() } else { last }, chat.escalate == Some(true)),

@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 use rand::SeedableRng;
 use rand_pcg::Pcg64Mcg;
 use rayon::prelude::*;
+use turnlight_chat::Document;
 use turnlight_model::{Documents, Model, ScoreError, Sentences};
-use turnlight_transcript::Document;
 
 use crate::example::Example;
 use crate::fit::{Lessons, fit};

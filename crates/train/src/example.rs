@@ -1,5 +1,5 @@
+use turnlight_chat::{Chat, Reason};
 use turnlight_model::Tokenizer;
-use turnlight_transcript::{Chat, Reason};
 
 /// Scoring every prefix costs the square of a chat's length, so long chats get this many, evenly spread.
 const MOST_PREFIXES: usize = 48;
@@ -65,7 +65,7 @@ impl Example {
 
 #[cfg(test)]
 mod tests {
-    use turnlight_transcript::{Role, Turn};
+    use turnlight_chat::{Role, Turn};
 
     use super::*;
 
@@ -73,7 +73,7 @@ mod tests {
     fn the_longest_legal_chats_cost_a_bounded_number_of_rows() {
         let tokenizer = Tokenizer::new("[UNK]\na".into());
         for (turns, words) in [(4, 50_000), (1000, 30)] {
-            let turn = Turn { role: Role::Customer, text: "a ".repeat(words) };
+            let turn = Turn::new(Role::Customer, "a ".repeat(words));
             let chat = Chat { turns: vec![turn; turns], escalate_at: Some(2), ..Chat::default() };
             let example = Example::from_chat(&chat, &tokenizer, true);
             assert!(

@@ -2,9 +2,8 @@
 
 use burn::tensor::Tensor;
 use burn::tensor::activation::{log_sigmoid, log_softmax};
-use turnlight_model::{Config, Matrix, Prediction, highest};
+use turnlight_model::{Config, Matrix, Prediction, REASON_OUTPUTS, highest};
 use turnlight_switches::softmax;
-use turnlight_transcript::Reason;
 
 use crate::example::Example;
 
@@ -39,7 +38,7 @@ pub fn loss(prediction: Prediction, examples: &[&Example], config: &Config) -> T
         additions.as_ref().map(|(logits, _)| Matrix::from_tensor(logits.clone()).values);
     let mut attention_slopes = Vec::new();
     let (mut risk, mut cause) = (YesOrNo::default(), YesOrNo::default());
-    let mut reasons = Matrix::zeros(risk_values.len(), Reason::ALL.len());
+    let mut reasons = Matrix::zeros(risk_values.len(), REASON_OUTPUTS.len());
     for example in examples {
         let first_row = risk.yes.len();
         let logits = &risk_values[first_row..][..example.prefixes.len()];
@@ -55,12 +54,14 @@ pub fn loss(prediction: Prediction, examples: &[&Example], config: &Config) -> T
             );
             cause.ask_about_causes(causes, turns, CAUSE_WEIGHT * share);
         }
-        if let Some(reason) = example.reason {
+        if let Some(reason) =
+            REASON_OUTPUTS.iter().position(|&reason| Some(reason) == example.reason)
+        {
             // A model that fires early or late should still give this reason.
             let at = labelled.unwrap_or_else(|| highest(logits));
             for prefix in 0..logits.len().min(at + 2) {
                 let nearness = 0.3_f32.powi(prefix.abs_diff(at) as i32);
-                reasons.row_mut(first_row + prefix)[reason as usize] = REASON_WEIGHT * nearness;
+                reasons.row_mut(first_row + prefix)[reason] = REASON_WEIGHT * nearness;
             }
         }
     }
@@ -68,7 +69,7 @@ pub fn loss(prediction: Prediction, examples: &[&Example], config: &Config) -> T
     risk.loss(risks)
         + cause.loss(causes)
         + with_gradient(attention, attention_slopes)
-        + cross_entropy(prediction.scores.narrow(1, 1, Reason::ALL.len()), reasons)
+        + cross_entropy(prediction.scores.narrow(1, 1, REASON_OUTPUTS.len()), reasons)
 }
 
 /// How much the causes count at each prefix. They are marked with hindsight, so in a chat that

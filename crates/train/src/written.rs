@@ -1,4 +1,5 @@
-use turnlight_transcript::{Chat, Options, Reader};
+use turnlight_chat::Chat;
+use turnlight_transcript::{Options, Reader};
 
 /// The group of written chats that no training ever reads, so that it can be the test.
 pub const HELD_OUT_GROUP: &str = "retail";

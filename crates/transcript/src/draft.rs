@@ -2,12 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use crate::handoff::{self, Marker, Sign};
+use turnlight_chat::handoff::{self, Marker, Sign};
+use turnlight_chat::{Chat, Role, Turn};
+
 use crate::speakers::{Cast, Speaker};
 use crate::steps::Pace;
 use crate::text::unix_lines;
 use crate::time::chronological;
-use crate::{Chat, Format, MAX_BYTES, MAX_VALUES, Problem, ReadError, Role, Transcript, Turn};
+use crate::{Format, MAX_BYTES, MAX_VALUES, Problem, ReadError, Transcript};
 
 /// One entry of a source, in terms that no longer depend on the format.
 pub(crate) struct Entry {
@@ -146,7 +148,7 @@ impl Session {
         let is_edit = matches!(event, Event::Edit { .. });
         match event {
             Event::Message { speaker, text } | Event::Edit { speaker, text } => {
-                let turn = Turn { role: cast.role(&speaker), text };
+                let turn = Turn::new(cast.role(&speaker), text);
                 match earlier {
                     Some(Line::Turn(earlier, _)) if is_edit => earlier.text = turn.text,
                     // One id on two different messages is the source's mistake: keep both.

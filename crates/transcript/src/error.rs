@@ -1,8 +1,8 @@
 use std::{fmt, io};
 
-use crate::{
-    MAX_BYTES, MAX_EXPANSION, MAX_NESTING, MAX_SEPARATORS, MAX_TURN_CHARS, MAX_TURNS, MAX_VALUES,
-};
+use turnlight_chat::InvalidChat;
+
+use crate::{MAX_BYTES, MAX_EXPANSION, MAX_NESTING, MAX_SEPARATORS, MAX_VALUES};
 
 /// A record or file that could not be read, and where. The caller adds the file's name.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -54,17 +54,9 @@ pub enum Problem {
     /// A field or label has a value that it must not have.
     #[error("{0}")]
     Invalid(String),
-    /// The chat has this many customer turns.
-    #[error("it has {0} customer turns, and the limit is {MAX_TURNS}")]
-    TooManyTurns(usize),
-    /// A message is too long.
-    #[error("message {message} has {chars} characters, and the limit is {MAX_TURN_CHARS}")]
-    TurnTooLong {
-        /// Its position among all the messages, from 1.
-        message: usize,
-        /// Its length.
-        chars: usize,
-    },
+    /// The chat is past a limit, or its labels do not fit it.
+    #[error(transparent)]
+    Chat(#[from] InvalidChat),
     /// More would have to be held in memory than is allowed.
     #[error(
         "it is too large to read at once (the limit is {} MiB, or {MAX_VALUES} values); \

@@ -1,4 +1,4 @@
-//! Chats, and one reader for each transcript format.
+//! One reader for each transcript format.
 //!
 //! A [`Reader`] recognises the format from the content and yields one [`Record`] at a time.
 //! A record that cannot be read is a [`ReadError`], after which the reader carries on.
@@ -15,15 +15,12 @@
 //! # Ok::<(), turnlight_transcript::ReadError>(())
 //! ```
 
-mod chat;
 mod draft;
 mod error;
 mod formats;
-mod handoff;
 mod html;
 mod json;
 mod limits;
-mod mask;
 mod options;
 mod reader;
 mod reading;
@@ -34,11 +31,9 @@ mod table;
 mod text;
 mod time;
 
-pub use chat::{Chat, Document, MAX_TURN_CHARS, MAX_TURNS, Reason, Role, Turn};
 pub use error::{Problem, ReadError};
 pub use json::json_values;
 pub use limits::{MAX_BYTES, MAX_EXPANSION, MAX_NESTING, MAX_SEPARATORS, MAX_VALUES};
-pub use mask::{Masked, Sensitive, mask, masked_ranges};
 pub use options::{Columns, Options};
 pub use reader::Reader;
 pub use record::{Format, Record, Skipped, Transcript};

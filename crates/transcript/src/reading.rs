@@ -6,6 +6,7 @@ use std::mem;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use serde_json::Value;
+use turnlight_chat::Chat;
 
 use crate::draft::{Drafts, Event};
 use crate::formats::{self, Shape, Sink, native};
@@ -13,7 +14,7 @@ use crate::json::{self, Field, Piece, Splitter};
 use crate::speakers::{Cast, has_given_bot};
 use crate::steps::{Pace, Pause, Task};
 use crate::text::{Stream, read_whole};
-use crate::{Chat, Options, Problem, ReadError, Record, utf8_stream};
+use crate::{Options, Problem, ReadError, Record, utf8_stream};
 
 /// How much of a file may be read to tell whether it is JSON.
 const HEAD_BYTES: usize = 64 << 10;
@@ -231,7 +232,7 @@ impl Reading {
         let (id, checked) = match &mut record {
             Record::Chat(transcript) => {
                 transcript.has_own_id = !transcript.chat.id.is_empty();
-                let checked = transcript.chat.validate();
+                let checked = transcript.chat.validate().map_err(Problem::from);
                 if self.options.label_from_agent {
                     label_by_takeover(&mut transcript.chat);
                 }

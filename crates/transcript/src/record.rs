@@ -1,6 +1,6 @@
 use std::{fmt, ops::AddAssign};
 
-use crate::{Chat, Document};
+use turnlight_chat::{Chat, Document};
 
 /// One thing read from a file.
 #[derive(Clone, Debug, PartialEq, Eq)]

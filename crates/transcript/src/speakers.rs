@@ -2,9 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use turnlight_chat::Role;
+
 use crate::draft::{Draft, Event};
 use crate::steps::Pace;
-use crate::{Options, Role, column_key};
+use crate::{Options, column_key};
 
 pub(crate) enum Speaker {
     Known(Role),

@@ -1,7 +1,7 @@
 use std::ops::Deref;
 use std::rc::Rc;
 
-use turnlight_transcript::Chat;
+use turnlight_chat::Chat;
 use yew::prelude::*;
 
 /// A value that equals only its own clones, so comparing it is free however large it is.

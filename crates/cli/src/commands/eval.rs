@@ -5,11 +5,12 @@ mod tables;
 use std::io::Write;
 
 use anyhow::{Context, Result, bail, ensure};
+use turnlight_chat::{Chat, Document};
 use turnlight_metrics::{
     CauseAucs, Classified, DocumentEvaluation, Evaluation, Intervals, Summary,
 };
 use turnlight_model::Model;
-use turnlight_transcript::{Chat, Document, Record};
+use turnlight_transcript::Record;
 
 use crate::input::Input;
 use crate::model::ModelArg;

@@ -138,7 +138,7 @@ impl Job<'_> {
         let id = || record.id().to_owned();
         match record {
             Record::Chat(transcript) => {
-                let trace = self.model.trace(transcript.chat.scored_texts()).with_context(id)?;
+                let trace = self.model.trace(transcript.chat.exchanges()).with_context(id)?;
                 let analysis = Analysis { id: Some(id()), ..trace.analysis(&info.thresholds) };
                 let sheet = || Sheet::of_chat(transcript, &trace, &analysis, info, self.privacy);
                 Ok(Outcome { escalates: analysis.escalate, ..self.show(&analysis, sheet)? })

@@ -82,7 +82,7 @@ pub fn run(args: Args) -> Result<()> {
                 // A made-up id starts with the file's path, and raters need not see its folders.
                 chat.id.drain(..chat.id.rfind(std::path::is_separator).map_or(0, |at| at + 1));
             }
-            let trace = model.trace(chat.scored_texts()).with_context(|| chat.id.clone())?;
+            let trace = model.trace(chat.exchanges()).with_context(|| chat.id.clone())?;
             Ok((chat, trace))
         }
         Record::Document(document) => bail!("{} is a document; a study needs chats", document.id),

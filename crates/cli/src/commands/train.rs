@@ -8,13 +8,14 @@ use std::time::Instant;
 
 use anyhow::{Context, Result, bail, ensure};
 use clap::builder::{PossibleValuesParser, RangedU64ValueParser, TypedValueParser};
+use turnlight_chat::{Chat, Document};
 use turnlight_metrics::mean;
 use turnlight_model::{Model, Preset};
 use turnlight_train::{
     ChatFigures, LabelCounts, Progress, Settings, Start, WordVectors, cross_validate,
     train_on_chats, train_on_documents,
 };
-use turnlight_transcript::{Chat, Document, Record, utf8_stream};
+use turnlight_transcript::{Record, utf8_stream};
 
 use crate::input::{Input, ensure_not_an_input};
 use crate::output::{self, AtomicFile, safe};

@@ -7,8 +7,10 @@ use std::ops::Range;
 
 use turnlight_analysis::shade::{self, Badge, Column, Hundredths, Shade, Span};
 use turnlight_analysis::{Analysis, DocumentAnalysis, Trace, Word};
+use turnlight_chat::{Document, Role};
+use turnlight_mask::{Masked, mask, masked_ranges};
 use turnlight_model::Info;
-use turnlight_transcript::{Document, Masked, Role, Transcript, mask, masked_ranges};
+use turnlight_transcript::Transcript;
 
 pub struct Sheet<'a> {
     pub title: String,

@@ -3,8 +3,8 @@ use std::process::Stdio;
 
 use serde_json::{Value, json};
 use turnlight_analysis::Analysis;
+use turnlight_chat::Chat;
 use turnlight_model::{Model, Scorer};
-use turnlight_transcript::Chat;
 use unicode_width::UnicodeWidthStr;
 
 use crate::support::{Outcome, Scratch, repo_file};
@@ -35,7 +35,7 @@ fn json_lines_are_the_scorer_s_analyses_in_input_order() {
     let expected = lines.iter().map(|line| {
         let chat: Chat = serde_json::from_str(line).unwrap();
         let mut scorer = Scorer::new(Model::bundled().unwrap()).unwrap();
-        scorer.sync(chat.scored_texts()).unwrap();
+        scorer.sync(&chat.exchanges()).unwrap();
         serde_json::to_value(Analysis { id: Some(chat.id), ..scorer.analysis() }).unwrap()
     });
     let printed = printed.succeeds().json();

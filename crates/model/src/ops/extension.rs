@@ -1,13 +1,13 @@
 //! Runs a [`Kernel`] as one Burn operation.
 
 #![cfg_attr(
-    feature = "ndarray",
+    feature = "with-ndarray",
     expect(deprecated, reason = "Burn deprecates its ndarray backend")
 )]
 
 use std::borrow::Cow;
 
-#[cfg(feature = "ndarray")]
+#[cfg(feature = "with-ndarray")]
 use burn::backend::NdArray;
 use burn::backend::flex::FlexTensor;
 use burn::backend::tensor::FloatTensor;
@@ -16,7 +16,7 @@ use burn::tensor::Tensor;
 
 use super::{Kernel, Matrix, View};
 
-#[backend_extension(Flex, NdArray: cfg(feature = "ndarray"), Autodiff: cfg(feature = "autodiff"))]
+#[backend_extension(Flex, NdArray: cfg(feature = "with-ndarray"), Autodiff: cfg(feature = "autodiff"))]
 pub trait Fused: Backend {
     fn fused1(a: FloatTensor<Self>, kernel: &mut dyn Kernel<1>) -> FloatTensor<Self>;
     fn fused2(
@@ -125,7 +125,7 @@ impl Fused for Flex {
     fused_by!(run::<Self, _>);
 }
 
-#[cfg(feature = "ndarray")]
+#[cfg(feature = "with-ndarray")]
 impl InMemory for NdArray {
     fn values(tensor: &FloatTensor<Self>) -> (Cow<'_, [f32]>, usize) {
         let burn::backend::ndarray::NdArrayTensor::F32(storage) = tensor else {
@@ -143,7 +143,7 @@ impl InMemory for NdArray {
     }
 }
 
-#[cfg(feature = "ndarray")]
+#[cfg(feature = "with-ndarray")]
 impl Fused for NdArray {
     fused_by!(run::<Self, _>);
 }

@@ -37,7 +37,8 @@ impl Matrix {
     /// Hands the values to Burn.
     pub fn into_tensor(self, device: &Device) -> Tensor<2> {
         // `from_data` brings a conversion for every pair of types: 200 kB for a browser to compile.
-        if cfg!(feature = "ndarray") || (cfg!(feature = "autodiff") && device.is_autodiff()) {
+        let is_ndarray = cfg!(feature = "with-ndarray") && *device != Device::flex();
+        if is_ndarray || (cfg!(feature = "autodiff") && device.is_autodiff()) {
             return Tensor::from_data(self.into_data(), device);
         }
         Tensor::from_primitive::<Flex>(Flex::tensor(self))

@@ -1,11 +1,16 @@
+use burn::tensor::Device;
 use rand::RngExt;
+use turnlight_chat::{Exchange, MAX_TURN_CHARS, MAX_TURNS, Reason};
 use turnlight_model::{Model, ScoreError, Scorer};
-use turnlight_transcript::{MAX_TURN_CHARS, MAX_TURNS, Reason};
 
 use crate::support::{numbers, random, random_chat, trace};
 
 fn scorer() -> Scorer {
     Scorer::new(Model::bundled().unwrap()).unwrap()
+}
+
+fn turns<'a>(texts: impl IntoIterator<Item = &'a str>) -> Vec<Exchange<'a>> {
+    texts.into_iter().map(Exchange::from).collect()
 }
 
 #[test]
@@ -14,20 +19,19 @@ fn any_run_of_edits_scores_as_the_final_chat_does_from_scratch() {
     for _ in 0..60 {
         chat.truncate(random.random_range(0..=chat.len()));
         chat.extend(random_chat(&mut random).into_iter().skip(1));
-        scorer.sync(chat.iter().map(String::as_str)).unwrap();
+        scorer.sync(&turns(chat.iter().map(String::as_str))).unwrap();
         chat.push("one more".into());
         scorer.push("one more").unwrap();
         assert_eq!(scorer.trace(), &trace(&Model::bundled().unwrap(), &chat));
     }
 }
 
-#[cfg(feature = "ndarray")]
 #[test]
+#[expect(deprecated, reason = "Burn deprecates its ndarray backend")]
 fn flex_equals_ndarray() {
-    let on_ndarray = Model::bundled().unwrap();
-    let on_flex =
-        Model::from_bytes_on(&on_ndarray.parts().to_bytes(), burn::tensor::Device::flex()).unwrap();
-    assert_ne!(turnlight_model::device(), burn::tensor::Device::flex());
+    let bytes = Model::bundled().unwrap().parts().to_bytes();
+    let [on_flex, on_ndarray] = [Device::flex(), Device::ndarray()]
+        .map(|device| Model::from_bytes_on(&bytes, device).unwrap());
     for chat in (0..20).map(|seed| random_chat(&mut random(seed))) {
         crate::support::assert_close(
             &numbers(&trace(&on_flex, &chat)),
@@ -65,7 +69,7 @@ fn the_bundled_model_knows_each_reason_and_a_calm_chat() {
     ];
     for (chat, expected) in cases {
         let mut scorer = scorer();
-        scorer.sync(chat.iter().copied()).unwrap();
+        scorer.sync(&turns(chat.iter().copied())).unwrap();
         let analysis = scorer.analysis();
         assert_eq!(
             analysis.escalate_at.zip(analysis.reason),
@@ -84,7 +88,7 @@ fn a_request_for_a_person_is_heard_however_late_it_comes() {
         let codes: Vec<String> =
             (0..calm_turns).map(|turn| format!("{}", 1000 + turn * 37)).collect();
         let calm = answers.into_iter().chain(codes.iter().map(String::as_str)).take(calm_turns);
-        scorer.sync(calm.chain(["this is useless, get me a person"])).unwrap();
+        scorer.sync(&turns(calm.chain(["this is useless, get me a person"]))).unwrap();
         assert!(scorer.analysis().risk[calm_turns] > 0.9, "after {calm_turns} turns");
     }
 }
@@ -93,17 +97,17 @@ fn a_request_for_a_person_is_heard_however_late_it_comes() {
 fn a_restated_request_points_at_the_earlier_turn_and_a_repeated_answer_does_not() {
     let mut scorer = scorer();
     scorer
-        .sync([
+        .sync(&turns([
             "cancel my broadband order",
             "yes",
             "yes",
             "please cancel the broadband order",
             "what are your opening hours",
-        ])
+        ]))
         .unwrap();
     let repeats: Vec<_> = scorer.trace().steps().iter().map(|step| step.reading.repeats).collect();
     assert_eq!(repeats, [None, None, None, Some(1), None]);
-    scorer.sync(["أين حقيبتي", "我的 行李", "где мой багаж"]).unwrap();
+    scorer.sync(&turns(["أين حقيبتي", "我的 行李", "где мой багаж"])).unwrap();
     assert!(scorer.trace().steps().iter().all(|step| step.reading.repeats.is_none()));
 }
 
@@ -124,7 +128,7 @@ fn text_that_the_model_cannot_read_is_scored_and_flagged() {
     ];
     let mut scorer = scorer();
     assert!(scorer.analysis().risk.is_empty() && !scorer.analysis().escalate);
-    scorer.sync(chat).unwrap();
+    scorer.sync(&turns(chat)).unwrap();
     assert_eq!(scorer.analysis().unreadable, [2, 3, 4, 5]);
     assert!(numbers(scorer.trace()).iter().all(|number| number.is_finite()));
 }
@@ -134,9 +138,9 @@ fn the_limits_are_exact_and_a_refused_turn_changes_nothing() {
     let mut scorer = scorer();
     scorer.push(&"é".repeat(MAX_TURN_CHARS)).unwrap();
     assert_eq!(scorer.push(&"a".repeat(MAX_TURN_CHARS + 1)), Err(ScoreError::TurnTooLong(2)));
-    assert_eq!(scorer.sync(["hi"; MAX_TURNS + 1]), Err(ScoreError::TooManyTurns));
+    assert_eq!(scorer.sync(&turns(["hi"; MAX_TURNS + 1])), Err(ScoreError::TooManyTurns));
     assert_eq!(scorer.analysis().risk.len(), 1);
-    scorer.sync(["hi"; MAX_TURNS]).unwrap();
+    scorer.sync(&turns(["hi"; MAX_TURNS])).unwrap();
     assert_eq!(scorer.push("hi"), Err(ScoreError::TooManyTurns));
 }
 

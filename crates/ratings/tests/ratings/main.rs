@@ -8,10 +8,10 @@ mod statistics;
 mod studies;
 
 use turnlight_analysis::{Step, Thresholds, Trace};
+use turnlight_chat::{Chat, Role, Turn};
 use turnlight_ratings::{
     Design, MergeError, ModelIdentity, Ratings, Results, SampleError, Sampler, Study, read_rows,
 };
-use turnlight_transcript::{Chat, Role, Turn};
 
 const STUDY_V1: &str = include_str!("../fixtures/study-v1.json");
 const RATINGS_V1: &str = include_str!("../fixtures/ratings-v1.csv");
@@ -27,8 +27,7 @@ fn fixture() -> Study {
 /// A chat in which the bot answers every turn.
 fn chat(id: &str, texts: &[&str]) -> Chat {
     let exchange = |text: &&str| {
-        [(Role::Customer, *text), (Role::Bot, "Sorry?")]
-            .map(|(role, text)| Turn { role, text: text.into() })
+        [(Role::Customer, *text), (Role::Bot, "Sorry?")].map(|(role, text)| Turn::new(role, text))
     };
     Chat { id: id.into(), turns: texts.iter().flat_map(exchange).collect(), ..Chat::default() }
 }

@@ -1,6 +1,6 @@
 use turnlight_analysis::{Step, Trace};
+use turnlight_chat::Chat;
 use turnlight_ratings::{Design, Method, ModelIdentity, Sampler, Selection, Study, Task, order};
-use turnlight_transcript::Chat;
 
 use crate::{THRESHOLDS, chat, sample, trace};
 

@@ -1,8 +1,8 @@
 //! A study's chat. Every method goes through the same markup, with no numbers and no name.
 
 use turnlight_analysis::shade::{Shade, rows};
+use turnlight_chat::Role;
 use turnlight_ratings::StudyChat;
-use turnlight_transcript::Role;
 use turnlight_ui::{ShadedText, shade_class};
 use yew::prelude::*;
 

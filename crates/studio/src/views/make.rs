@@ -3,9 +3,9 @@
 use std::rc::Rc;
 
 use turnlight_analysis::shade::Column;
+use turnlight_chat::Chat;
 use turnlight_model::Info;
 use turnlight_ratings::{Design, MASKING_NOTICE, Method, Selection};
-use turnlight_transcript::Chat;
 use turnlight_ui::{
     ChatFile, DropZone, FileButton, Progress, Shared, count, use_chat_file, use_model,
 };
@@ -174,7 +174,7 @@ fn fields(design: &UseStateHandle<Design>, info: &Info) -> Html {
                     { "Name" }<input required=true maxlength="120" dir="auto" value={design.name.clone()} onchange={rename} />
                 </label>
                 { number("Chats", design.size, (1, Design::MAX_SIZE), |design, size| design.size = size) }
-                { number("Fewest turns", design.min_turns, (1, turnlight_transcript::MAX_TURNS), |design, turns| design.min_turns = turns) }
+                { number("Fewest turns", design.min_turns, (1, turnlight_chat::MAX_TURNS), |design, turns| design.min_turns = turns) }
                 if info.has_attention {
                     <label class="tl-field">
                         { "Uniform up to α" }

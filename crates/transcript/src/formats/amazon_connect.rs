@@ -1,13 +1,14 @@
 //! Amazon Connect's `GetTranscript` pages and stored chat transcripts.
 
 use serde_json::Value;
+use turnlight_chat::Role;
+use turnlight_chat::handoff::Marker;
 
 use super::{Shape, Sink};
 use crate::draft::{Entry, Event};
-use crate::handoff::Marker;
 use crate::json::Field;
 use crate::speakers::Speaker;
-use crate::{Format, Problem, Role};
+use crate::{Format, Problem};
 
 pub(super) fn recognise(value: &Value) -> Option<Shape> {
     let is_item = |item: &Value| item.has("AbsoluteTime") || item.has("ParticipantRole");

@@ -1,12 +1,13 @@
 //! Chatwoot's Dashboard App context, REST pages and webhooks.
 
 use serde_json::Value;
+use turnlight_chat::Role;
+use turnlight_chat::handoff::Marker;
 
 use super::{Shape, Sink};
 use crate::draft::{Entry, Event};
-use crate::handoff::Marker;
 use crate::json::Field;
-use crate::{Format, Problem, Role, column_key};
+use crate::{Format, Problem, column_key};
 
 /// The dashboard and the REST API both load this many messages at a time.
 const PAGE: usize = 20;

@@ -1,13 +1,14 @@
 //! Dialogflow CX conversation history, in protobuf's JSON casing or in its field names.
 
 use serde_json::Value;
+use turnlight_chat::Role;
+use turnlight_chat::handoff::Marker;
 
 use super::{Shape, Sink};
 use crate::draft::{Entry, Event};
-use crate::handoff::Marker;
 use crate::json::Field;
 use crate::time::chronological;
-use crate::{Format, Problem, Role};
+use crate::{Format, Problem};
 
 pub(super) fn recognise(value: &Value) -> Option<Shape> {
     let name = value["name"].text();

@@ -1,13 +1,14 @@
 //! Intercom conversations, as retrieved one at a time or sent to a webhook.
 
 use serde_json::Value;
+use turnlight_chat::Role;
+use turnlight_chat::handoff::Marker;
 
 use super::{Shape, Sink};
 use crate::draft::{Entry, Event};
-use crate::handoff::Marker;
 use crate::json::Field;
 use crate::speakers::Speaker;
-use crate::{Format, Problem, Role, html};
+use crate::{Format, Problem, html};
 
 /// Only this many of the latest parts are returned.
 const MOST_PARTS: usize = 500;

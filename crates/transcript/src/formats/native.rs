@@ -2,11 +2,12 @@
 
 use serde::Deserialize;
 use serde_json::Value;
+use turnlight_chat::{Chat, Document, Reason, Role, Signal, Turn};
 
 use crate::error::excerpt;
 use crate::json::Field;
 use crate::steps::Pace;
-use crate::{Chat, Document, Problem, Reason, Record, Role, Transcript, Turn};
+use crate::{Problem, Record, Transcript};
 
 pub(crate) async fn chat(line: &mut Value, pace: &Pace) -> Result<Record, Problem> {
     let Value::Array(turns) = line["turns"].take() else {
@@ -17,14 +18,20 @@ pub(crate) async fn chat(line: &mut Value, pace: &Pace) -> Result<Record, Proble
         turns: Vec::with_capacity(turns.len()),
         escalate: optional(line, "escalate", "true or false", flag)?,
         escalate_at: optional(line, "escalate_at", "a turn number", turn_number)?,
+        escalate_message: optional(line, "escalate_message", "a message number", turn_number)?,
         handoff_at: optional(line, "handoff_at", "a turn number", turn_number)?,
         causes: optional(line, "causes", "a list of turn numbers", |causes| {
             causes.as_array()?.iter().map(turn_number).collect()
         })?,
-        reason: optional(line, "reason", "human, repeat, wrong, anger or quit", |reason| {
-            Reason::deserialize(reason).ok()
-        })?,
+        reason: optional(
+            line,
+            "reason",
+            "urgent, human, quit, anger, wrong, repeat or stuck",
+            |reason| Reason::deserialize(reason).ok(),
+        )?,
         group: optional(line, "group", "text", label)?.filter(|group| !group.is_empty()),
+        lang: optional(line, "lang", "text", label)?,
+        started_at: optional(line, "started_at", "text", label)?,
     };
     let mut message_ids = Vec::with_capacity(turns.len());
     for (number, message) in (1..).zip(turns) {
@@ -51,7 +58,10 @@ fn turn(mut message: Value) -> Result<Turn, Problem> {
     let role = &message["role"];
     let role = Role::deserialize(Value::from(role.text().trim().to_ascii_lowercase()))
         .map_err(|_| wrong("role", "customer, bot or agent", role))?;
-    Ok(Turn { role, text: text(&mut message)? })
+    let signals = optional(&message, "signals", "a list of known signals", |signals| {
+        Vec::<Signal>::deserialize(signals).ok()
+    })?;
+    Ok(Turn::new(role, text(&mut message)?, signals))
 }
 
 fn text(object: &mut Value) -> Result<String, Problem> {

@@ -1,13 +1,14 @@
 //! OpenAI-style messages: a role and its content, in order.
 
 use serde_json::Value;
+use turnlight_chat::Role;
 
 use super::csv::{CHAT_HEADERS, CUSTOMER_HEADERS};
 use super::{Shape, Sink};
 use crate::draft::{Entry, Event};
 use crate::json::Field;
 use crate::speakers::{said_by, usual_role};
-use crate::{Format, Problem, Role, column_key};
+use crate::{Format, Problem, column_key};
 
 pub(super) fn recognise(value: &Value) -> Option<Shape> {
     if value["messages"].items().iter().any(is_message) {

@@ -2,9 +2,10 @@
 
 use std::collections::BTreeMap;
 
+use turnlight_chat::handoff::Marker;
+
 use super::Sink;
 use crate::draft::Event;
-use crate::handoff::Marker;
 use crate::speakers::{given_role, is_note, said_by, usual_role};
 use crate::steps::Pace;
 use crate::{Format, Options, Problem};

@@ -1,12 +1,13 @@
 //! Rasa trackers, and the single events that its brokers publish.
 
 use serde_json::Value;
+use turnlight_chat::Role;
+use turnlight_chat::handoff::Marker;
 
 use super::{Shape, Sink};
 use crate::draft::{Entry, Event};
-use crate::handoff::Marker;
 use crate::json::Field;
-use crate::{Format, Problem, Role};
+use crate::{Format, Problem};
 
 pub(super) fn recognise(value: &Value) -> Option<Shape> {
     let is_event = |event: &Value| event["event"].is_string();

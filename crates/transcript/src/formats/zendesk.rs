@@ -1,12 +1,13 @@
 //! The `ticket.conversation` that a Zendesk sidebar app is given.
 
 use serde_json::Value;
+use turnlight_chat::Role;
 
 use super::{Shape, Sink};
 use crate::draft::{Entry, Event};
 use crate::json::Field;
 use crate::speakers::Speaker;
-use crate::{Format, Problem, Role, html};
+use crate::{Format, Problem, html};
 
 /// A bot's handoff carries this many of the latest messages, unless it asks for more.
 const HANDOFF_MESSAGES: usize = 10;

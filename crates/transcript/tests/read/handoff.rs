@@ -1,5 +1,6 @@
 use serde_json::{Value, json};
-use turnlight_transcript::{Chat, Options};
+use turnlight_chat::Chat;
+use turnlight_transcript::Options;
 
 use crate::only;
 

@@ -1,9 +1,8 @@
 use std::io::{self, Read};
 
 use serde_json::json;
-use turnlight_transcript::{
-    MAX_BYTES, MAX_TURN_CHARS, MAX_TURNS, MAX_VALUES, Options, Problem, Reader,
-};
+use turnlight_chat::{MAX_TURN_CHARS, MAX_TURNS};
+use turnlight_transcript::{MAX_BYTES, MAX_VALUES, Options, Problem, Reader};
 
 use crate::{check, gzip, only};
 

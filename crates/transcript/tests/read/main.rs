@@ -3,7 +3,6 @@
 mod fuzz;
 mod handoff;
 mod json;
-mod mask;
 mod samples;
 mod steps;
 mod text;

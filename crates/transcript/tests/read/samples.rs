@@ -1,5 +1,6 @@
 use serde_json::Value;
-use turnlight_transcript::{Format, Options, Role, Skipped, Turn};
+use turnlight_chat::{Role, Turn};
+use turnlight_transcript::{Format, Options, Skipped};
 
 use crate::{gzip, names, only, sample};
 
@@ -35,10 +36,10 @@ fn every_sample_gives_the_expected_chat() {
             (texts(&expected["user_turns"]), texts(&expected["bot_turns"]));
         let turns: Vec<_> = texts(&expected["speaker_order"])
             .map(|speaker| match speaker.as_str() {
-                "user" => Turn { role: Role::Customer, text: customer.next().unwrap() },
-                _ => Turn { role: Role::Bot, text: bot.next().unwrap() },
+                "user" => Turn::new(Role::Customer, customer.next().unwrap()),
+                _ => Turn::new(Role::Bot, bot.next().unwrap()),
             })
-            .chain(texts(&file["agent_turns"]).map(|text| Turn { role: Role::Agent, text }))
+            .chain(texts(&file["agent_turns"]).map(|text| Turn::new(Role::Agent, text)))
             .collect();
         let options = if file["hints"].is_object() { hints() } else { Options::default() };
         let read = only(sample(name), &options);

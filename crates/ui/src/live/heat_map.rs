@@ -7,8 +7,8 @@ use std::rc::Rc;
 
 use turnlight_analysis::shade::Shade;
 use turnlight_analysis::{Analysis, Step};
+use turnlight_chat::MAX_TURNS;
 use turnlight_switches::softmax;
-use turnlight_transcript::MAX_TURNS;
 use wasm_bindgen::{Clamped, JsCast, JsValue, UnwrapThrowExt};
 use web_sys::{CanvasRenderingContext2d, HtmlCanvasElement, ImageData};
 use yew::prelude::*;

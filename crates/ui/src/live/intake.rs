@@ -1,7 +1,8 @@
 //! The ways in which a transcript reaches the live view, besides the file picker.
 
 use gloo::events::EventListener;
-use turnlight_transcript::{MAX_TURN_CHARS, Options, Problem, ReadError, Reader, Record};
+use turnlight_chat::MAX_TURN_CHARS;
+use turnlight_transcript::{Options, Problem, ReadError, Reader, Record};
 use wasm_bindgen::JsCast;
 use web_sys::{ClipboardEvent, Element, HtmlTextAreaElement};
 use yew::prelude::*;

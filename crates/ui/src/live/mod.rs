@@ -25,8 +25,8 @@ use risk::risk_panel;
 pub use state::EXAMPLE_CHATS;
 use state::{Action, State};
 use thresholds::ThresholdControls;
+use turnlight_chat::Chat;
 use turnlight_model::Model;
-use turnlight_transcript::Chat;
 use yew::prelude::*;
 
 use crate::{

@@ -3,8 +3,8 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use turnlight_analysis::{Analysis, Thresholds};
+use turnlight_chat::{Chat, Role, Turn};
 use turnlight_model::{Model, Scorer};
-use turnlight_transcript::{Chat, Role, Turn};
 use yew::Reducible;
 
 use crate::{ChatFile, Lines, Pacer, Shared};
@@ -122,7 +122,7 @@ impl State {
         match action {
             Action::Send(text) => {
                 let mut turns = self.chat.turns.clone();
-                turns.push(Turn { role: Role::Customer, text: text.clone() });
+                turns.push(Turn::new(Role::Customer, text.clone()));
                 let chat = Chat { turns, ..Chat::default() };
                 match chat.validate() {
                     Ok(()) => self.edit(chat.into()),
@@ -212,17 +212,17 @@ impl State {
         let quick =
             self.turns <= QUICK_TURNS && texts.clone().map(str::len).sum::<usize>() <= QUICK_BYTES;
         let pacer = Pacer::start();
-        for (pushed, text) in (1..).zip(texts.skip(scorer.texts().len())) {
+        for (pushed, text) in (1..).zip(texts.skip(scorer.trace().steps().len())) {
             if let Err(error) = scorer.push(text) {
                 self.error = Some(format!("Scoring stopped: {error}."));
-                self.turns = scorer.texts().len();
+                self.turns = scorer.trace().steps().len();
                 break;
             }
             if !quick && (pushed == TURNS_A_SLICE || pacer.is_due()) {
                 break;
             }
         }
-        self.scored = scorer.texts().len();
+        self.scored = scorer.trace().steps().len();
         let analysis = scorer.trace().analysis_at(self.turn(), &self.thresholds);
         self.lines =
             Lines::new(&self.chat, scorer.trace(), &analysis).through_turn(self.turn()).into();

@@ -1,6 +1,7 @@
 use std::rc::Rc;
 
-use turnlight_transcript::{Columns, Options, Problem, Role};
+use turnlight_chat::Role;
+use turnlight_transcript::{Columns, Options, Problem};
 use web_sys::HtmlSelectElement;
 use yew::prelude::*;
 

@@ -4,7 +4,8 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::task::Poll;
 
-use turnlight_transcript::{Chat, Document, Options, Problem, Reader, Record, Skipped};
+use turnlight_chat::{Chat, Document};
+use turnlight_transcript::{Options, Problem, Reader, Record, Skipped};
 
 use crate::{OpenedFile, Pacer};
 

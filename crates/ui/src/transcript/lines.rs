@@ -2,8 +2,8 @@ use std::rc::Rc;
 
 use turnlight_analysis::shade::{self, Column, Shade};
 use turnlight_analysis::{Analysis, Trace, Word};
+use turnlight_chat::{Chat, Role};
 use turnlight_switches::Fired;
-use turnlight_transcript::{Chat, Role};
 use yew::AttrValue;
 
 use crate::Cell;

@@ -1,7 +1,7 @@
 use std::rc::Rc;
 
 use turnlight_analysis::shade::{self, Column};
-use turnlight_transcript::Role;
+use turnlight_chat::Role;
 use web_sys::Element;
 use yew::prelude::*;
 

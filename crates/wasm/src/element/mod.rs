@@ -10,9 +10,9 @@ use std::sync::Arc;
 
 use mount::Mount;
 use turnlight_analysis::Analysis;
+use turnlight_chat::Chat;
 use turnlight_desk::{Change, Conversation, DeskError, Hints, Window, handoff_note};
 use turnlight_model::{Model, Scorer};
-use turnlight_transcript::Chat;
 use turnlight_ui::{Lines, Pacer};
 use view::{Findings, Panel, Status};
 use wasm_bindgen::prelude::*;

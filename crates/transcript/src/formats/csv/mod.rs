@@ -6,15 +6,14 @@ use std::collections::{BTreeMap, BTreeSet};
 
 pub(super) use layout::{CHAT_HEADERS, CUSTOMER_HEADERS, find, find_any};
 use layout::{Layout, cell, flag, unknown};
+use turnlight_chat::Role;
 
 use super::Sink;
 use crate::draft::{Draft, Entry};
 use crate::error::excerpt;
 use crate::speakers::{given_role, usual_role};
 use crate::steps::Pace;
-use crate::{
-    Format, Options, Problem, ReadError, Role, Row, Table, column_key, is_rounded_number, time,
-};
+use crate::{Format, Options, Problem, ReadError, Row, Table, column_key, is_rounded_number, time};
 
 /// Returns the faults of rows that belong to no conversation.
 pub(super) async fn read(

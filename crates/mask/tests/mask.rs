@@ -1,5 +1,5 @@
 use proptest::prelude::*;
-use turnlight_transcript::{mask, masked_ranges};
+use turnlight_mask::{mask, masked_ranges};
 
 #[test]
 fn addresses_and_numbers_are_hidden() {

@@ -21,7 +21,7 @@ const ANNOUNCEMENTS: [&str; 13] = [
 
 /// What a source says about the handoff, apart from its messages.
 #[derive(Clone, Copy)]
-pub(crate) enum Marker {
+pub enum Marker {
     /// The bot gave the chat up.
     Handoff,
     /// The wait began, if a person follows and the bot answers nothing more.
@@ -30,21 +30,24 @@ pub(crate) enum Marker {
     Joined,
 }
 
-pub(crate) enum Sign<'a> {
+/// One thing that a source shows.
+pub enum Sign<'a> {
+    /// A message.
     Turn(&'a Turn),
+    /// An event between messages.
     Marker(Marker),
 }
 
 /// The last customer turn before the bot gave the chat up. Later ones are waiting in the queue.
 ///
 /// `is_flagged` says that the chat was handed over, though the source may end before that shows.
-pub(crate) fn find<'a>(signs: impl Iterator<Item = Sign<'a>>, is_flagged: bool) -> Option<usize> {
+pub fn find<'a>(signs: impl Iterator<Item = Sign<'a>>, is_flagged: bool) -> Option<usize> {
     let (mut turns, mut queued_at, mut joined_at) = (0, None, None);
     let mut replies = Vec::new();
     for sign in signs {
         match sign {
             Sign::Turn(Turn { role: Role::Customer, .. }) => turns += 1,
-            Sign::Turn(Turn { role: Role::Bot, text }) => {
+            Sign::Turn(Turn { role: Role::Bot, text, .. }) => {
                 replies.push((turns, text.as_str()));
                 queued_at = queued_at.filter(|&at| at == turns);
                 joined_at = joined_at.filter(|&at| at == turns);
@@ -81,7 +84,7 @@ fn announced_at(replies: &[(usize, &str)]) -> Option<usize> {
 
 impl Chat {
     /// `handoff_at`, or else what the turns show, if a person took over.
-    pub(crate) fn handoff(&self) -> Option<usize> {
+    pub fn handoff(&self) -> Option<usize> {
         self.handoff_at.or_else(|| {
             let found = find(self.turns.iter().map(Sign::Turn), false)?;
             // Whoever labelled a turn did not take it for waiting.

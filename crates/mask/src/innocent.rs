@@ -1,7 +1,7 @@
 //! Long numbers that an agent needs, and that are clearly no card or phone.
 
-use super::after_any;
-use super::number::{CARD_DIGITS, count_digits, run_length};
+use crate::after_any;
+use crate::number::{CARD_DIGITS, count_digits, run_length};
 
 /// The fewest digits in a phone number with its area code.
 const FULL_PHONE_DIGITS: usize = 9;

@@ -1,6 +1,6 @@
 //! Card and phone numbers, in any script and grouping.
 
-use super::{Masked, Sensitive, innocent, is_unseen};
+use crate::{Masked, Sensitive, innocent, is_unseen};
 
 /// The fewest digits in a phone number.
 const PHONE_DIGITS: usize = 7;

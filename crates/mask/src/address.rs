@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{after_any, is_unseen};
+use crate::{after_any, is_unseen};
 
 const SIGNS: [&str; 6] = ["@", "＠", "%40", "(at)", "[at]", " at "];
 const DOTS: [&str; 7] = [" dot ", " (dot) ", " [dot] ", "(dot)", "[dot]", "[.]", "．"];

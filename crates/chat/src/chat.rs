@@ -1,9 +1,6 @@
 use serde::{Deserialize, Serialize};
 
-/// The most customer turns that a chat may have.
-pub const MAX_TURNS: usize = 1_000;
-/// The most characters that a turn may have.
-pub const MAX_TURN_CHARS: usize = 100_000;
+use crate::{Reason, Signal};
 
 /// Who spoke.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -17,38 +14,6 @@ pub enum Role {
     Agent,
 }
 
-/// Why a chat should go to a person.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Reason {
-    /// Asked for a person.
-    Human,
-    /// Repeated the request.
-    Repeat,
-    /// Corrected the bot.
-    Wrong,
-    /// Is angry.
-    Anger,
-    /// Is about to leave.
-    Quit,
-}
-
-impl Reason {
-    /// Every reason, in the order of a model's reason outputs.
-    pub const ALL: [Self; 5] = [Self::Human, Self::Repeat, Self::Wrong, Self::Anger, Self::Quit];
-
-    /// The reason in plain words, to follow "The customer".
-    pub fn in_words(self) -> &'static str {
-        match self {
-            Self::Human => "asked for a person",
-            Self::Repeat => "repeated the request",
-            Self::Wrong => "corrected the bot",
-            Self::Anger => "is angry",
-            Self::Quit => "is about to leave",
-        }
-    }
-}
-
 /// One message.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Turn {
@@ -56,6 +21,31 @@ pub struct Turn {
     pub role: Role,
     /// The text, exactly as typed.
     pub text: String,
+    /// What it is labelled as doing. An empty list means nothing; an absent one means unknown.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub signals: Option<Vec<Signal>>,
+}
+
+impl Turn {
+    /// A message without labels.
+    pub fn new(role: Role, text: impl Into<String>) -> Self {
+        Self { role, text: text.into(), signals: None }
+    }
+}
+
+/// A scored turn: what the customer wrote, and what the bot replied before the customer wrote again.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Exchange<'a> {
+    /// The customer's message.
+    pub text: &'a str,
+    /// The bot's replies, in order.
+    pub replies: Vec<&'a str>,
+}
+
+impl<'a> From<&'a str> for Exchange<'a> {
+    fn from(text: &'a str) -> Self {
+        Self { text, replies: Vec::new() }
+    }
 }
 
 /// A conversation and its labels. Labels count customer turns from 1; an absent one is unknown.
@@ -72,6 +62,9 @@ pub struct Chat {
     /// The turn at which it should have.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub escalate_at: Option<usize>,
+    /// The message at which it should have, counted from 1 over both sides.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub escalate_message: Option<usize>,
     /// The last turn before it really did.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub handoff_at: Option<usize>,
@@ -84,6 +77,12 @@ pub struct Chat {
     /// Its author or batch. Chats of one group stay on one side of a split.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub group: Option<String>,
+    /// Its language, as the source names it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub lang: Option<String>,
+    /// When it began, in RFC 3339.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub started_at: Option<String>,
 }
 
 impl Chat {
@@ -103,6 +102,19 @@ impl Chat {
         turns.filter(|turn| turn.role == Role::Customer).map(|turn| turn.text.as_str())
     }
 
+    /// The turns that are scored, each with its replies. A greeting before the first answers nothing.
+    pub fn exchanges(&self) -> Vec<Exchange<'_>> {
+        let mut exchanges: Vec<Exchange> = Vec::new();
+        for turn in self.before_agent() {
+            match (turn.role, exchanges.last_mut()) {
+                (Role::Customer, _) => exchanges.push(turn.text.as_str().into()),
+                (Role::Bot, Some(last)) => last.replies.push(&turn.text),
+                _ => {}
+            }
+        }
+        exchanges
+    }
+
     /// Drops all that follows the handoff, which would give the label away, and labels that point there.
     pub fn cut_at_handoff(mut self) -> Self {
         let handoff = self.handoff();
@@ -114,6 +126,7 @@ impl Chat {
         self.turns.truncate(end);
         self.handoff_at = handoff.map(|_| kept);
         self.escalate_at = self.escalate_at.filter(|&turn| turn <= kept);
+        self.escalate_message = self.escalate_message.filter(|&message| message <= end);
         if let Some(causes) = &mut self.causes {
             causes.retain(|&turn| turn <= kept);
         }

@@ -1,0 +1,10 @@
+//! Chats, their labels and their limits.
+
+mod chat;
+pub mod handoff;
+mod labels;
+mod limits;
+
+pub use chat::{Chat, Document, Exchange, Role, Turn};
+pub use labels::{Reason, Signal};
+pub use limits::{InvalidChat, MAX_TURN_CHARS, MAX_TURNS};
