@@ -61,7 +61,7 @@ fn turn(mut message: Value) -> Result<Turn, Problem> {
     let signals = optional(&message, "signals", "a list of known signals", |signals| {
         Vec::<Signal>::deserialize(signals).ok()
     })?;
-    Ok(Turn::new(role, text(&mut message)?, signals))
+    Ok(Turn { role, text: text(&mut message)?, signals })
 }
 
 fn text(object: &mut Value) -> Result<String, Problem> {
