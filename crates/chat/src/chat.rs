@@ -83,6 +83,9 @@ pub struct Chat {
     /// When it began, in RFC 3339.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub started_at: Option<String>,
+    /// The customer's name, where the source gives one, so that masking can hide it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub customer_name: Option<String>,
 }
 
 impl Chat {

@@ -1,7 +1,10 @@
 //! Long numbers that an agent needs, and that are clearly no card or phone.
 
-use crate::after_any;
-use crate::number::{CARD_DIGITS, count_digits, run_length};
+use std::ops::Range;
+
+use crate::number::{CARD_DIGITS, is_international_phone, is_national_phone, run_length};
+use crate::vocabulary::{CURRENCY_SIGNS, is_quantity, is_reference};
+use crate::words::{List, Words, after_any, count_digits};
 
 /// The fewest digits in a phone number with its area code.
 const FULL_PHONE_DIGITS: usize = 9;
@@ -9,34 +12,81 @@ const FULL_PHONE_DIGITS: usize = 9;
 const REFERENCE_DIGITS: usize = 7;
 /// How far around a number its context reaches.
 const CONTEXT_BYTES: usize = 64;
-pub(super) const CURRENCY_SIGNS: [char; 6] = ['$', '€', '£', '¥', '₹', '₩'];
-const CURRENCIES: [&str; 7] = ["eur", "usd", "gbp", "chf", "dollars", "pounds", "yen"];
-/// Words after which a number is a reference.
-const REFERENCES: &str = "order ord invoice inv booking reservation confirmation ticket case claim \
-    ref reference tracking shipment purchase receipt transaction";
-/// Words that may stand between one of those and its number.
-const FILLERS: &str = "number no no. nr nr. id code is was";
-const PHONE_WORDS: &str = "phone telephone tel ph mobile mob cell call whatsapp sms fax contact";
+const CONTEXT_WORDS: usize = 10;
 
-/// The length of the date, random id or reference that `text` starts with. What follows is judged anew.
-pub(super) fn leading(before: &str, text: &str) -> Option<usize> {
-    let before = context(before);
-    full_date(text).or_else(|| rest_of_uuid(before, text)).or_else(|| reference(before, text))
+static PHONE_WORDS: List = List::new(
+    "phone telephone tel ph mobile mob cell call ring whatsapp wa sms fax contact my_number \
+     telefon* handy* rufnummer anrufen meine_nummer portable appel* rappel* mon_numéro \
+     móvil celular llam* mi_número telemóvel ligu* ligar meu_número cellulare chiam* mio_numero \
+     telefoon* mobiel* bel bellen mijn_nummer",
+);
+static CARD_WORDS: List =
+    List::new("card visa mastercard amex *karte carte tarjeta cartão carta creditcard kaart");
+
+/// The length of the date, random id or reference at a byte. What follows is judged anew.
+pub(crate) fn leading(words: &Words, start: usize) -> Option<usize> {
+    let (before, text) = (context(&words.text[..start]), &words.text[start..]);
+    full_date(text).or_else(|| rest_of_uuid(before, text)).or_else(|| reference(words, start))
 }
 
-/// Whether a whole run of digit groups is amounts, dates, years, a short code or a serial number.
-pub(super) fn whole(before: &str, number: &str, after: &str) -> bool {
-    let before = context(before);
-    if words_back(before).take(2).any(|word| is_one_of(word, PHONE_WORDS)) {
+/// Whether a whole run of digit groups is amounts, dates, a count, a short code or a serial number.
+pub(crate) fn whole(words: &Words, bytes: Range<usize>) -> bool {
+    let (before, number) = (context(&words.text[..bytes.start]), &words.text[bytes.clone()]);
+    let (first, last) = (words.at_byte(bytes.start), words.at_byte(bytes.end - 1));
+    if PHONE_WORDS.is_before(words, first, 2) || after_any(words.typed(first), &["tel"]).is_some() {
         return false;
     }
     let is_code =
         before.trim_end_matches('-').ends_with(|c: char| c.is_ascii_uppercase() || c == '#');
     let is_years = || number.split(['-', '–', '/', ' ']).all(is_year);
     let is_short = count_digits(number) < FULL_PHONE_DIGITS;
-    (is_short && (is_code || is_years() || is_amount(before, number, after)))
+    let is_version =
+        number.contains('.') && words.folded(first.saturating_sub(1)).starts_with("vers");
+    (is_short && (is_code || is_years() || is_amount(words, first..last + 1, number)))
+        || is_version
         || is_dates_or_prices(number)
+        || is_compact_date(number)
+        || is_counting(number)
         || is_serial(number)
+        || is_in_path(before, number)
+}
+
+/// Such as 20270102, alone or before a time or a short count.
+fn is_compact_date(number: &str) -> bool {
+    let Some((date, rest)) = number.split_at_checked(8) else { return false };
+    let is_alone = !rest.starts_with(char::is_numeric) || rest.len() == 4;
+    date.bytes().all(|byte| byte.is_ascii_digit())
+        && is_year(&date[..4])
+        && is_day_and_month(&date[4..6], &date[6..])
+        && &date[4..6] <= "12"
+        && is_alone
+        && count_digits(rest) <= 6
+}
+
+/// Small numbers that rise in small steps, such as turns or sizes: "1 2 3 5 8 9 12".
+fn is_counting(number: &str) -> bool {
+    const LONGEST_STEP: u8 = 10;
+    let mut last = None;
+    for part in number.split([' ', '-', '/']).filter(|part| !part.is_empty()) {
+        let Ok(next) = part.parse::<u8>() else { return false };
+        let rises = last.is_none_or(|last| next > last && next - last <= LONGEST_STEP);
+        if !rises || (part.starts_with('0') && part.len() > 1) {
+            return false;
+        }
+        last = Some(next);
+    }
+    true
+}
+
+/// Such as the number of an article or an order in a link.
+fn is_in_path(before: &str, number: &str) -> bool {
+    let link = before.rsplit(char::is_whitespace).next().unwrap_or_default();
+    link.ends_with('/')
+        && link.contains('.')
+        && number.len() < CARD_DIGITS
+        && number.bytes().all(|byte| byte.is_ascii_digit())
+        && !is_national_phone(number)
+        && !is_international_phone(number)
 }
 
 /// Such as Intercom's ids and 20250314091400: too long for a phone, and no card starts that way.
@@ -47,7 +97,7 @@ fn is_serial(number: &str) -> bool {
 }
 
 /// The length of the date, such as 2025-03-14 or 14/3/2025, that `text` starts with.
-pub(super) fn full_date(text: &str) -> Option<usize> {
+pub(crate) fn full_date(text: &str) -> Option<usize> {
     let (date, [first, middle, last]) = date_parts(text)?;
     let (year, day) = if first.len() == 4 { (first, last) } else { (last, first) };
     (is_year(year) && is_day_and_month(day, middle)).then_some(date.len())
@@ -66,7 +116,7 @@ fn is_day_and_month(a: &str, b: &str) -> bool {
     number(a).zip(number(b)).is_some_and(|(a, b)| a.min(b) <= 12 && a.max(b) <= 31)
 }
 
-fn is_year(text: &str) -> bool {
+pub(crate) fn is_year(text: &str) -> bool {
     text.parse().is_ok_and(|year: u16| (1900..2100).contains(&year))
 }
 
@@ -92,12 +142,14 @@ fn is_dates_or_prices(number: &str) -> bool {
     others.next().is_none_or(|count| count.len() <= 2) && others.next().is_none()
 }
 
-fn is_amount(before: &str, number: &str, after: &str) -> bool {
-    let after = after.strip_prefix([' ', '\u{a0}']).unwrap_or(after);
-    let unit = after.strip_prefix(CURRENCY_SIGNS).or_else(|| after_any(after, &CURRENCIES));
-    before.ends_with(CURRENCY_SIGNS)
-        || unit.is_some_and(|rest| !rest.starts_with(char::is_numeric))
+fn is_amount(words: &Words, groups: Range<usize>, number: &str) -> bool {
+    // In "5550132 $20" the sign belongs to the next number.
+    let after = words.gap_before(groups.end);
+    let is_next_priced = after.ends_with(CURRENCY_SIGNS) && words.is_number(groups.end, 1..=9);
+    words.gap_before(groups.start).ends_with(CURRENCY_SIGNS)
+        || (is_quantity(words, groups.end - 1) && !is_next_priced)
         || number.split_once('.').is_some_and(|(_, cents)| cents.len() == 2)
+        || (after == "," && words.is_number(groups.end, 2..=2))
 }
 
 /// How much is left of the 32 hexadecimal digits that many systems use as an id.
@@ -115,55 +167,38 @@ fn rest_of_uuid(before: &str, text: &str) -> Option<usize> {
 }
 
 /// The length of the number in "order 112-1234567-1234567" or "invoice INV-2025-00412".
-fn reference(before: &str, text: &str) -> Option<usize> {
+fn reference(words: &Words, start: usize) -> Option<usize> {
+    let (before, text) = (context(&words.text[..start]), &words.text[start..]);
     let is_part = |byte: &u8| byte.is_ascii_digit() || *byte == b'-';
     let length = text.bytes().take(CONTEXT_BYTES).take_while(is_part).count();
     let number = text[..length].trim_end_matches('-');
     let digits = count_digits(number);
-    if digits < REFERENCE_DIGITS || length == CONTEXT_BYTES {
+    if digits < REFERENCE_DIGITS || length == CONTEXT_BYTES || before.ends_with('+') {
         return None;
     }
     let uncoded = before.trim_end_matches(|c: char| c.is_ascii_alphanumeric() || c == '-');
-    let code = before[uncoded.len()..].trim_matches('-');
-    let has_code = code.contains(|c: char| c.is_ascii_uppercase());
-    let is_named =
-        names_a_reference(before.trim_end_matches('-')) || (has_code && names_a_reference(uncoded));
+    let code = &before[uncoded.len()..];
+    let has_code = code.contains(|c: char| c.is_ascii_uppercase()) || code == "0x";
+    let word = words.at_byte(start);
+    let is_named = is_reference(words, word)
+        || (has_code && is_reference(words, words.at_byte(start - code.len())));
     let is_grouped = number.split('-').all(|group| group.len() < REFERENCE_DIGITS);
 
     let is_card = |digits: &str| {
         (CARD_DIGITS..=19).contains(&digits.len()) && digits.starts_with(['2', '3', '4', '5', '6'])
     };
-    let mentions = |words| words_back(before).any(|word| is_one_of(word, words));
+    let mentions = |list: &List| list.is_before(words, word, CONTEXT_WORDS);
     let run = &text[..run_length(&text[..text.floor_char_boundary(CONTEXT_BYTES)])];
     let may_be_card = number.split('-').any(is_card)
         || (matches!(count_digits(run), 15 | 16) && run.starts_with(['3', '4', '5', '6']))
-        || (digits >= CARD_DIGITS && (is_grouped || mentions("card visa mastercard amex")));
+        || (digits >= CARD_DIGITS && (is_grouped || mentions(&CARD_WORDS)));
+    let dialled = number.replace('-', "");
+    let can_be_dialled = is_national_phone(&dialled) || is_international_phone(&dialled);
     let may_be_phone = (FULL_PHONE_DIGITS..=15).contains(&digits)
-        && (mentions(PHONE_WORDS)
-            || before.contains("y number")
-            || (number.starts_with('0') && !has_code));
+        && (mentions(&PHONE_WORDS) || (can_be_dialled && !has_code));
     (is_named && (has_code || !is_grouped) && !may_be_card && !may_be_phone).then_some(number.len())
-}
-
-/// Whether the text ends like "order", "order no." or "booking number is", but not "in case".
-fn names_a_reference(before: &str) -> bool {
-    let words = before.rsplit([' ', '\u{a0}', '#', ':', '(']).filter(|word| !word.is_empty());
-    let mut words = words.skip_while(|word| is_one_of(word, FILLERS));
-    words.next().is_some_and(|word| {
-        is_one_of(word, REFERENCES)
-            && !(is_one_of(word, "case")
-                && words.next().is_some_and(|word| is_one_of(word, "in any")))
-    })
 }
 
 fn context(before: &str) -> &str {
     &before[before.ceil_char_boundary(before.len().saturating_sub(CONTEXT_BYTES))..]
-}
-
-fn words_back(text: &str) -> impl Iterator<Item = &str> {
-    text.rsplit(|c: char| !c.is_ascii_alphabetic()).filter(|word| !word.is_empty())
-}
-
-fn is_one_of(word: &str, words: &str) -> bool {
-    words.split(' ').any(|known| known.eq_ignore_ascii_case(word))
 }

@@ -1,20 +1,54 @@
-//! Hides e-mail addresses and card and phone numbers. In doubt, it hides.
+//! Hides secrets and personal details in text. In doubt, it hides.
+//!
+//! Each module finds one kind of detail, by its shape or by the words around it, in English,
+//! German, French, Spanish, Portuguese, Italian and Dutch. Every search looks a bounded distance
+//! from where it starts, so time is linear in the text.
 
-mod address;
+mod chat;
+mod cued;
+mod email;
+mod identity;
 mod innocent;
+mod link;
+mod name;
 mod number;
+mod password;
+mod street;
+mod vocabulary;
+mod words;
 
 use std::ops::Range;
 
-/// A kind of text that is hidden.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub use chat::{ChatMask, mask_chat};
+use words::Words;
+
+/// What to tell a reader of masked text.
+pub const WHAT_IS_MASKED: &str = "Contact details, card, bank and identity numbers, passwords, \
+    codes and the customer's name are masked where they are recognised.";
+
+/// A kind of text that is hidden. Where a part is of two kinds, the earlier one here names it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Sensitive {
+    /// An international bank account number.
+    Iban,
+    /// The number of a passport, a licence, or a tax or social security record.
+    Id,
+    /// The number of an account or of its bank.
+    Account,
+    /// A password, a one-time code, a card's expiry or check digits, or a token.
+    Secret,
     /// An e-mail address.
     Email,
+    /// A date of birth.
+    Birthdate,
     /// A number as long as a payment card's.
     Card,
+    /// A postal address.
+    Address,
     /// A number as long as a telephone's.
     Phone,
+    /// The customer's name.
+    Name,
 }
 
 impl Sensitive {
@@ -22,9 +56,20 @@ impl Sensitive {
     pub fn placeholder(self) -> &'static str {
         match self {
             Self::Email => "[email]",
+            Self::Iban => "[iban]",
+            Self::Id => "[id]",
+            Self::Account => "[account]",
+            Self::Secret => "[secret]",
+            Self::Birthdate => "[birthdate]",
             Self::Card => "[card]",
+            Self::Address => "[address]",
             Self::Phone => "[phone]",
+            Self::Name => "[name]",
         }
+    }
+
+    fn at(self, bytes: Range<usize>) -> Masked {
+        Masked { bytes, kind: self }
     }
 }
 
@@ -37,44 +82,55 @@ pub struct Masked {
     pub kind: Sensitive,
 }
 
-/// The text with a placeholder for each e-mail address, card number and phone number.
+/// The text with a placeholder for each secret and personal detail. For a chat, use [`mask_chat`].
 pub fn mask(text: &str) -> String {
+    replace(text, &masked_ranges(text))
+}
+
+/// The parts that [`mask`] hides, in order and without overlap.
+pub fn masked_ranges(text: &str) -> Vec<Masked> {
+    joined(find(&Words::of(text)))
+}
+
+/// All that a text gives away by itself, in any order.
+fn find(words: &Words) -> Vec<Masked> {
+    let mut found = Vec::new();
+    number::find(words, &mut found);
+    cued::find_after_cards(words, &mut found);
+    cued::find(words, &mut found);
+    password::find(words, &mut found);
+    identity::find(words, &mut found);
+    street::find(words, &mut found);
+    email::find(words, &mut found);
+    link::find(words, &mut found);
+    found
+}
+
+/// Puts parts in order, and joins those that overlap, so that no end of either is left showing.
+fn joined(mut found: Vec<Masked>) -> Vec<Masked> {
+    found.sort_unstable_by_key(|masked| (masked.bytes.start, masked.kind));
+    let mut joined: Vec<Masked> = Vec::new();
+    for next in found {
+        match joined.last_mut() {
+            Some(last) if next.bytes.start < last.bytes.end => {
+                if next.bytes.len() > last.bytes.len() {
+                    last.kind = next.kind;
+                }
+                last.bytes.end = last.bytes.end.max(next.bytes.end);
+            }
+            _ => joined.push(next),
+        }
+    }
+    joined
+}
+
+fn replace(text: &str, hidden: &[Masked]) -> String {
     let mut masked = String::with_capacity(text.len());
     let mut copied = 0;
-    for Masked { bytes, kind } in masked_ranges(text) {
+    for Masked { bytes, kind } in hidden {
         masked.push_str(&text[copied..bytes.start]);
         masked.push_str(kind.placeholder());
         copied = bytes.end;
     }
     masked + &text[copied..]
-}
-
-/// The parts that [`mask`] hides, in order and without overlap.
-pub fn masked_ranges(text: &str) -> Vec<Masked> {
-    let mut found = Vec::new();
-    let mut done = 0;
-    while let Some(bytes) = address::next(text, done) {
-        number::find(&text[..bytes.start], done, &mut found);
-        done = bytes.end;
-        found.push(Masked { bytes, kind: Sensitive::Email });
-    }
-    number::find(text, done, &mut found);
-    found
-}
-
-/// Marks that take no room, which text copied from a page or a contact card is full of.
-fn is_unseen(c: char) -> bool {
-    matches!(
-        c,
-        '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2060}'..='\u{2069}'
-            | '\u{20e3}' | '\u{fe0f}' | '\u{feff}'
-    )
-}
-
-/// The text after the first of `starts` that it begins with, in any case.
-fn after_any<'a>(text: &'a str, starts: &[&str]) -> Option<&'a str> {
-    starts.iter().find_map(|start| {
-        let (head, rest) = text.split_at_checked(start.len())?;
-        head.eq_ignore_ascii_case(start).then_some(rest)
-    })
 }

@@ -1,4 +1,7 @@
+//! Masking of one text.
+
 use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
 use turnlight_mask::{mask, masked_ranges};
 
 #[test]
@@ -6,7 +9,7 @@ fn addresses_and_numbers_are_hidden() {
     for (text, masked) in [
         ("mail 'jo.o'neil+bag@mail.example.co.uk'.", "mail '[email]'."),
         ("josé@exämple.de,07700900123@sms.example", "[email],[email]"),
-        ("card 4111 1111 1111 1111, exp 12/26", "card [card], exp 12/26"),
+        ("card 4111 1111 1111 1111, exp 12/26", "card [card], exp [secret]"),
         ("4111-1111-1111-1111 or 378282246310005", "[card] or [card]"),
         ("order 4111111111111111", "order [card]"),
         ("call +44 (0)20 7946 0958.", "call [phone]."),
@@ -63,8 +66,35 @@ fn what_the_agent_needs_is_kept() {
     }
 }
 
+/// A line of `cases.txt` is a text, with `«kind:…»` around each part that must be hidden.
+#[test]
+fn each_case_is_masked_as_marked_and_masking_again_changes_nothing() {
+    let mut failures = Vec::new();
+    for case in include_str!("cases.txt").lines().filter(|line| !line.starts_with("# ")) {
+        let (mut text, mut expected) = (String::new(), String::new());
+        for (index, part) in case.split(['«', '»']).enumerate() {
+            match part.split_once(':').filter(|_| index % 2 == 1) {
+                Some((kind, hidden)) => {
+                    (text, expected) = (text + hidden, format!("{expected}[{kind}]"))
+                }
+                None => (text, expected) = (text + part, expected + part),
+            }
+        }
+        let masked = mask(&text);
+        if masked != expected || mask(&masked) != masked {
+            failures.push(format!("{case}\n    {masked}"));
+        }
+    }
+    assert!(failures.is_empty(), "{}", failures.join("\n"));
+}
+
 proptest! {
-    #![proptest_config(crate::fuzz::seeded(1_000))]
+    #![proptest_config(ProptestConfig {
+        cases: 1_000,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    })]
 
     #[test]
     fn ranges_are_in_order_and_on_characters(text in "([0-9０٣ ().+@＠/a-cé邮,\"\n\u{200b}-]|4111| at | dot |order |%40){0,60}") {
@@ -73,6 +103,19 @@ proptest! {
             prop_assert!(masked.bytes.start >= end && text.get(masked.bytes.clone()).is_some());
             end = masked.bytes.end;
         }
+    }
+
+    #[test]
+    fn no_sentence_of_cues_panics(text in "(password|pin|code|is|exp|09|27|14|Elm|Road|rue|de|via|straße|passport|born|DE89|https://a.bc|token|at|gmail|four|order|é|٣٣|２|\"|[ :/=.,'!?«-]| | | ){0,40}") {
+        prop_assert!(masked_ranges(&text).iter().all(|masked| text.get(masked.bytes.clone()).is_some_and(|part| !part.is_empty())));
+    }
+
+    #[test]
+    fn no_mixed_password_survives(
+        cue in "(my password is|Passwort:|mot de passe|mi contraseña es|a senha é|la password è|wachtwoord =)",
+        password in "[A-Z][a-z]{3,6}[!#$%&*_-]?[0-9]{1,4}[!#$%&*][a-z]{0,2}",
+    ) {
+        prop_assert_eq!(mask(&format!("{cue} {password} ok")), format!("{cue} [secret] ok"));
     }
 
     #[test]
@@ -87,6 +130,6 @@ proptest! {
     #[test]
     fn no_card_survives(before in "[a-zA-Z #:$]{0,12}", card in "4[0-9]{3}([ .-]?[0-9]{4}){3}") {
         let masked = mask(&format!("{before}{card} thanks"));
-        prop_assert_eq!(masked, format!("{before}[card] thanks"));
+        prop_assert!(masked.ends_with("] thanks") && !masked.contains(char::is_numeric), "{masked}");
     }
 }
