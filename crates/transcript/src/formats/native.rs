@@ -32,6 +32,7 @@ pub(crate) async fn chat(line: &mut Value, pace: &Pace) -> Result<Record, Proble
         group: optional(line, "group", "text", label)?.filter(|group| !group.is_empty()),
         lang: optional(line, "lang", "text", label)?,
         started_at: optional(line, "started_at", "text", label)?,
+        customer_name: optional(line, "customer_name", "text", label)?,
     };
     let mut message_ids = Vec::with_capacity(turns.len());
     for (number, message) in (1..).zip(turns) {
