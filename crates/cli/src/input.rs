@@ -10,6 +10,7 @@ use turnlight_transcript::{Columns, Options, Problem, ReadError, Reader, Record,
 use walkdir::WalkDir;
 
 use crate::messages::{self, count};
+use crate::output::{Kind, Output};
 
 /// Where chats or documents come from. Flatten it into a command's arguments.
 #[derive(clap::Args)]
@@ -189,19 +190,28 @@ pub fn files(paths: Vec<PathBuf>) -> impl Iterator<Item = Result<PathBuf>> + Sen
     })
 }
 
-/// Refuses an output that would replace one of the files being read.
-pub fn ensure_not_an_input<'a>(
-    out: &Path,
+/// Begins an output file, unless it would replace one of the files being read.
+pub fn output_beside<'a>(
     inputs: impl IntoIterator<Item = &'a PathBuf>,
-) -> Result<()> {
-    let Some(existing) = out.canonicalize().ok().filter(|out| out.is_file()) else { return Ok(()) };
-    let mut inputs = files(inputs.into_iter().cloned().collect()).flatten();
-    ensure!(
-        !inputs.any(|input| input.canonicalize().is_ok_and(|input| input == existing)),
-        "{} is also an input; give the output another name or folder",
-        out.display()
-    );
-    Ok(())
+    out: &Path,
+    kind: Kind,
+) -> Result<Output> {
+    if out.is_file()
+        && let Ok(existing) = Handle::from_path(out)
+    {
+        let is_same = |input: PathBuf| match is_stdin(&input) {
+            true => Handle::stdin().is_ok_and(|input| input == existing),
+            false => {
+                input.is_file() && Handle::from_path(input).is_ok_and(|input| input == existing)
+            }
+        };
+        ensure!(
+            !files(inputs.into_iter().cloned().collect()).flatten().any(is_same),
+            "{} is also an input; give the output another name or folder",
+            out.display()
+        );
+    }
+    Output::create(out, kind)
 }
 
 /// Opens a file, or standard input for `-`.

@@ -1,14 +1,16 @@
 //! Standard output and output files.
 
-use std::borrow::Cow;
-use std::fs::{self, File};
-use std::io::{self, BufWriter, Stdout, Write};
-use std::path::{Path, PathBuf};
+mod file;
+mod kind;
 
-use anyhow::{Context, Result, ensure};
+use std::borrow::Cow;
+use std::io::{self, BufWriter, Stdout, Write};
+
 use serde::Serialize;
 use serde_json::ser::Formatter;
-use tempfile::NamedTempFile;
+
+pub use file::Output;
+pub use kind::Kind;
 
 /// Buffered standard output. Unlike `println!`, it does not panic on a closed pipe. Flush it.
 pub fn stdout() -> BufWriter<Stdout> {
@@ -62,72 +64,4 @@ pub fn safe(text: &str) -> Cow<'_, str> {
         }
     }
     shown.into()
-}
-
-/// Writes a whole file, or leaves any existing one as it was.
-pub fn write_file(path: &Path, bytes: &[u8]) -> Result<()> {
-    let mut file = AtomicFile::create(path)?;
-    file.write_all(bytes)?;
-    file.commit()
-}
-
-/// A file that takes its place only on [`AtomicFile::commit`].
-pub struct AtomicFile {
-    path: PathBuf,
-    sink: BufWriter<File>,
-    /// Absent when the path is a device or pipe, which must be written and not replaced.
-    temporary: Option<NamedTempFile>,
-}
-
-impl AtomicFile {
-    /// Fails at once if the place cannot be written.
-    pub fn create(path: &Path) -> Result<Self> {
-        Self::beside(path).with_context(|| cannot_write(path))
-    }
-
-    fn beside(path: &Path) -> Result<Self> {
-        let existing = fs::metadata(path).ok();
-        if existing.as_ref().is_some_and(|existing| !existing.is_file()) {
-            let sink = BufWriter::new(File::create(path)?);
-            return Ok(Self { path: path.into(), sink, temporary: None });
-        }
-        // Replace the file that a link points at, and keep the link.
-        let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
-        let folder = path.parent().context("it is not a file's name")?;
-        ensure!(folder.is_dir(), "there is no folder {}", folder.display());
-        let temporary = tempfile::Builder::new()
-            .prefix(".turnlight-")
-            .make_in(folder, |path| File::create_new(path))?;
-        if let Some(existing) = existing {
-            temporary.as_file().set_permissions(existing.permissions())?;
-        }
-        let sink = BufWriter::new(temporary.as_file().try_clone()?);
-        Ok(Self { path, sink, temporary: Some(temporary) })
-    }
-
-    /// Puts the finished file in place.
-    pub fn commit(mut self) -> Result<()> {
-        self.flush()?;
-        let Some(temporary) = self.temporary else { return Ok(()) };
-        temporary.as_file().sync_all().with_context(|| cannot_write(&self.path))?;
-        temporary.persist(&self.path).map(drop).with_context(|| cannot_write(&self.path))
-    }
-
-    fn named(&self, error: io::Error) -> io::Error {
-        io::Error::new(error.kind(), format!("{}: {error}", cannot_write(&self.path)))
-    }
-}
-
-impl Write for AtomicFile {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.sink.write(bytes).map_err(|error| self.named(error))
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        self.sink.flush().map_err(|error| self.named(error))
-    }
-}
-
-fn cannot_write(path: &Path) -> String {
-    format!("cannot write {}", path.display())
 }

@@ -1,7 +1,8 @@
 use std::collections::BTreeMap;
 
-use unicode_normalization::char::decompose_canonical;
+use turnlight_mask::mask;
 
+use crate::name::fold;
 use crate::table::write_causes;
 use crate::{Row, Study, Value};
 
@@ -65,9 +66,14 @@ impl Ratings {
         }
         let study = only_study(&rows)?;
         let methods = unify_methods(&mut rows)?;
+        unify_raters(&mut rows);
         rows.sort_by(|a, b| key(a).cmp(&key(b)));
         let items = rows.chunk_by(|a, b| key(a) == key(b));
-        let rows = items.map(latest).collect::<Result<Vec<Row>, _>>()?;
+        let mut rows = items.map(latest).collect::<Result<Vec<Row>, _>>()?;
+        // A file that was typed by hand has not been masked.
+        for row in rows.iter_mut().filter(|row| !row.comment.is_empty()) {
+            row.comment = mask(&row.comment);
+        }
         if rows.iter().all(|row| row.value == Value::Missing) {
             return Err(MergeError::Empty);
         }
@@ -131,17 +137,18 @@ fn unify_methods(rows: &mut [Row]) -> Result<Vec<String>, MergeError> {
     Ok(spellings.into_iter().map(|(_, spelling)| spelling).collect())
 }
 
-/// A name without its case, final full stop, or choice among ways to encode the same letter.
-fn fold(name: &str) -> String {
-    const FULL_WIDTH_OFFSET: u32 = '！' as u32 - '!' as u32;
-    let mut folded = String::new();
-    for letter in name.trim_end_matches('.').chars().flat_map(char::to_lowercase) {
-        match letter {
-            '！'..='～' => folded.extend(char::from_u32(u32::from(letter) - FULL_WIDTH_OFFSET)),
-            _ => decompose_canonical(letter, |part| folded.push(part)),
+/// Gives `Sam` and `sam` one spelling where the name is all that says who a rater is.
+fn unify_raters(rows: &mut [Row]) {
+    let mut spellings: BTreeMap<String, String> = BTreeMap::new();
+    for row in rows.iter().filter(|row| row.rater_id.is_empty()) {
+        let kept = spellings.entry(fold(&row.rater)).or_insert_with(|| row.rater.clone());
+        if row.rater < *kept {
+            kept.clone_from(&row.rater);
         }
     }
-    folded
+    for row in rows.iter_mut().filter(|row| row.rater_id.is_empty()) {
+        row.rater.clone_from(&spellings[&fold(&row.rater)]);
+    }
 }
 
 fn only_study(rows: &[Row]) -> Result<Option<String>, MergeError> {

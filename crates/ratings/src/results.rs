@@ -4,6 +4,7 @@ use serde::Serialize;
 use turnlight_metrics::{Interval, bootstrap, bootstrap_mean, mean};
 
 use crate::agreement::variance;
+use crate::name::{fold, is_same_name};
 use crate::{MAX_RATING, Method, Ratings, Row, Value, interval_alpha};
 
 const BOOTSTRAP_SEED: u64 = 0;
@@ -212,18 +213,20 @@ fn raters(rows: &[Row]) -> (Vec<RaterCount>, Vec<String>) {
         let (_, count) = by_identity.entry(row.who()).or_insert((&row.rater, 0));
         *count += usize::from(row.rating().is_some());
     }
-    let mut by_name: BTreeMap<(&str, &str), (&str, usize)> = BTreeMap::new();
+    let mut by_name: BTreeMap<(String, &str), (&str, usize)> = BTreeMap::new();
     for ((id, _), (name, count)) in by_identity {
-        by_name.insert((name, id), (name, count));
+        by_name.insert((fold(name), id), (name, count));
     }
-    let count = |((name, id), (_, ratings)): ((&str, &str), _)| RaterCount {
+    let count = |((_, id), (name, ratings)): ((_, &str), (&str, _))| RaterCount {
         name: name.into(),
         id: (!id.is_empty()).then(|| id.into()),
         ratings,
     };
     let mut raters: Vec<RaterCount> = by_name.into_iter().map(count).collect();
     let mut notes = Vec::new();
-    for namesakes in raters.chunk_by_mut(|a, b| a.name == b.name).filter(|group| group.len() > 1) {
+    for namesakes in
+        raters.chunk_by_mut(|a, b| is_same_name(&a.name, &b.name)).filter(|group| group.len() > 1)
+    {
         let (count, name) = (namesakes.len(), &namesakes[0].name);
         notes.push(format!(
             "{count} raters are named {name}; their ids differ, so they stay apart."

@@ -1,8 +1,8 @@
 use rand::{Rng, RngExt};
 use turnlight_analysis::shade::rows;
 use turnlight_analysis::{Analysis, Thresholds, Trace};
-use turnlight_chat::{Chat, Turn};
-use turnlight_mask::mask;
+use turnlight_chat::Chat;
+use turnlight_mask::{mask, mask_chat};
 
 use crate::study::MAX_CHATS;
 use crate::{FilterCount, LoadError, Method, ModelIdentity, Study, StudyChat, id};
@@ -144,8 +144,9 @@ impl Sampler {
     fn draw(&mut self, chat: &Chat, analysis: &Analysis) {
         let turns = analysis.risk.len();
         let Some(last) = rows(chat).position(|row| row.turn == Some(turns)) else { return };
-        let masked = |turn: &Turn| Turn::new(turn.role, mask(&turn.text));
-        let shown: Vec<Turn> = chat.turns[..=last].iter().map(masked).collect();
+        // All of the chat is read, since a later message may show what an earlier one holds.
+        let Chat { id: masked_id, turns: mut shown, .. } = mask_chat(chat);
+        shown.truncate(last + 1);
 
         // Seeded by the masked text, so that nothing in the file depends on a hash of a secret.
         let seed = self.design.seed.to_string();
@@ -166,16 +167,16 @@ impl Sampler {
             };
             (method, weights)
         });
-        let id = self.unique_id(chat.id.trim());
+        let id = self.unique_id(chat.id.trim(), masked_id.trim());
         self.drawn.insert(place, (ticket, StudyChat { id, turns: shown, weights: weights.into() }));
         self.drawn.truncate(self.design.size);
     }
 
     /// An id may be a phone number, and two files may both have a chat "1". A masked or repeated
     /// id gets the chat's position in the input, by which its owner can still find it.
-    fn unique_id(&self, own: &str) -> String {
+    fn unique_id(&self, own: &str, masked: &str) -> String {
         let (_, position) = self.filters[0];
-        let mut id = mask(own);
+        let mut id = masked.to_owned();
         let mut ambiguous = id.is_empty() || id != own;
         while ambiguous || self.drawn.iter().any(|(_, other)| other.id == id) {
             (id, ambiguous) = (format!("{id}#{position}"), false);

@@ -1,9 +1,10 @@
 use serde::{Deserialize, Serialize};
 use turnlight_mask::mask;
 
+use crate::stored::Format;
 use crate::{Item, LoadError, MAX_RATING, Row, Study, Task, Value, id, stored};
 
-const KIND: &str = "answers";
+const FORMAT: Format = Format { kind: "answers", version: 1 };
 
 /// A rater's latest word on one item.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -58,7 +59,7 @@ pub struct Sheet {
 impl Sheet {
     /// An empty sheet for a new rater, whose id is drawn from `entropy`.
     pub fn new(study: &Study, rater: &str, entropy: &str) -> Self {
-        let (format, version) = stored::envelope(KIND);
+        let (format, version) = (FORMAT.name(), FORMAT.version);
         let (study, rater) = (study.id().into(), rater.trim().into());
         let rater_id = id::lettered("rater", &[entropy]);
         Self { format, version, study, rater, rater_id, answers: Vec::new() }
@@ -66,7 +67,7 @@ impl Sheet {
 
     /// Reads a sheet as [`Self::to_json`] stored it.
     pub fn from_json(json: &str) -> Result<Self, LoadError> {
-        stored::load(KIND, json)
+        stored::load(FORMAT, json)
     }
 
     /// The sheet as it is stored.
@@ -127,7 +128,11 @@ impl Sheet {
             revision: Some(answer.revision),
             place: "saved in this browser".into(),
         };
-        self.answers.iter().map(row).collect()
+        // A comment that was typed and then removed must not come back as a skip.
+        let says_something = |answer: &&Answer| {
+            answer.is_given() || answer.skipped || !answer.comment.trim().is_empty()
+        };
+        self.answers.iter().filter(says_something).map(row).collect()
     }
 
     /// Rebuilds a sheet from its export, so that a rater can carry on elsewhere.
@@ -156,7 +161,8 @@ impl Sheet {
                 match &row.value {
                     Value::Rating(rating) => answer.rating = Some(*rating as u8),
                     Value::Causes(turns) => answer.causes = Some(turns.clone()),
-                    Value::Missing => answer.skipped = true,
+                    // A comment may have been written before an answer that is still to come.
+                    Value::Missing => answer.skipped = row.comment.is_empty(),
                 }
             }
         }

@@ -3,7 +3,19 @@
 use serde::{Deserialize, Serialize};
 use turnlight_transcript::{MAX_BYTES, ReadError};
 
-const VERSION: u32 = 1;
+/// A stored format: its name, and the version that this release writes. It reads all before it too.
+#[derive(Clone, Copy)]
+pub(crate) struct Format {
+    pub kind: &'static str,
+    pub version: u32,
+}
+
+impl Format {
+    /// What its files have as their `format`.
+    pub fn name(self) -> String {
+        format!("turnlight-{}", self.kind)
+    }
+}
 
 /// Why a study, or a rater's saved answers, cannot be read.
 #[derive(Debug, thiserror::Error)]
@@ -21,10 +33,7 @@ pub enum LoadError {
     #[error("this is not a Turnlight {0} file")]
     OtherFormat(&'static str),
     /// A later release wrote it.
-    #[error(
-        "this {0} file has format version {1}, and this Turnlight reads only version {VERSION}; \
-         a newer Turnlight is needed"
-    )]
+    #[error("this {0} file has format version {1}; a newer Turnlight is needed")]
     Newer(&'static str, u32),
     /// It is the right kind of file, but broken.
     #[error("this {0} file is damaged or cut short: {1}")]
@@ -38,23 +47,18 @@ struct Envelope {
     version: u32,
 }
 
-/// The `format` and `version` that this release writes for a kind of file.
-pub(crate) fn envelope(kind: &str) -> (String, u32) {
-    (format!("turnlight-{kind}"), VERSION)
-}
-
 pub(crate) fn load<'a, T: Deserialize<'a>>(
-    kind: &'static str,
+    expected: Format,
     json: &'a str,
 ) -> Result<T, LoadError> {
-    let (format, _) = envelope(kind);
+    let (kind, format) = (expected.kind, expected.name());
     let damaged = |error: serde_json::Error| LoadError::Damaged(kind, error.to_string());
     if json.trim().is_empty() {
         return Err(LoadError::Empty);
     }
     match serde_json::from_str::<Envelope>(json) {
         Ok(found) if found.format != format => Err(LoadError::OtherFormat(kind)),
-        Ok(found) if found.version > VERSION => Err(LoadError::Newer(kind, found.version)),
+        Ok(found) if found.version > expected.version => Err(LoadError::Newer(kind, found.version)),
         Ok(_) => serde_json::from_str(json).map_err(damaged),
         Err(error) if json.contains(&format!("\"{format}\"")) => Err(damaged(error)),
         Err(_) => Err(LoadError::OtherFormat(kind)),

@@ -4,18 +4,22 @@ use serde::{Deserialize, Serialize};
 use turnlight_analysis::Thresholds;
 use turnlight_analysis::shade::Shade;
 use turnlight_chat::{Chat, Turn};
+use turnlight_mask::WHAT_IS_MASKED;
 use turnlight_transcript::{MAX_BYTES, decode};
 
+use crate::stored::Format;
 use crate::{LoadError, Method, id, stored};
 
-const KIND: &str = "study";
+/// The versions differ only in what their id covers.
+const FORMAT: Format = Format { kind: "study", version: 2 };
 
 /// The most chats that a study may hold.
 pub(crate) const MAX_CHATS: usize = 2_000;
 
 /// What to tell whoever is about to pass a study on.
-pub const MASKING_NOTICE: &str = "E-mail addresses and card and phone numbers are masked. \
-    Names, postal addresses and all other text remain, so read the chats before you share them.";
+pub fn masking_notice() -> String {
+    format!("{WHAT_IS_MASKED} All other text remains, so read the chats before you share them.")
+}
 
 /// The model that scored a study's chats.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -52,7 +56,8 @@ impl StudyChat {
         Chat { id: self.id.clone(), turns: self.turns.clone(), ..Chat::default() }
     }
 
-    pub(crate) fn customer_turns(&self) -> usize {
+    /// How many turns can be shaded or marked.
+    pub fn customer_turns(&self) -> usize {
         self.to_chat().scored_texts().count()
     }
 
@@ -114,12 +119,12 @@ pub struct UncheckedStudy(Study);
 impl UncheckedStudy {
     /// Parses a study file.
     pub fn parse(bytes: &[u8]) -> Result<Self, LoadError> {
-        stored::load(KIND, &decode(bytes)?).map(Self)
+        stored::load(FORMAT, &decode(bytes)?).map(Self)
     }
 
     /// The study, if its contents are sound.
     pub fn check(self) -> Result<Study, LoadError> {
-        self.0.sealed()
+        self.0.checked()
     }
 }
 
@@ -149,16 +154,30 @@ impl Study {
         self.chats.len() * (self.methods.len() + usize::from(self.mark_causes))
     }
 
-    /// Checks the contents and gives them their id.
-    pub(crate) fn sealed(mut self) -> Result<Self, LoadError> {
-        (self.format, self.version) = stored::envelope(KIND);
-        self.check().map_err(|cause| LoadError::Damaged(KIND, cause))?;
+    /// Makes a new study whole: gives it this release's format, checks it, and gives it its id.
+    pub(crate) fn sealed(self) -> Result<Self, LoadError> {
+        Self { format: FORMAT.name(), version: FORMAT.version, ..self }.checked()
+    }
+
+    fn checked(mut self) -> Result<Self, LoadError> {
+        self.check().map_err(|cause| LoadError::Damaged(FORMAT.kind, cause))?;
         let json = self.to_json();
         if json.len() > MAX_BYTES {
             return Err(LoadError::TooLarge);
         }
-        self.id = id::lettered(KIND, &[&json]);
+        let identity = if self.version < 2 { json } else { self.without_model_weights().to_json() };
+        self.id = id::lettered(FORMAT.kind, &[&identity]);
         Ok(self)
+    }
+
+    /// A model's weights differ in their last digits from one processor to another, so the id leaves
+    /// them out. It covers all that they follow from: the model, the thresholds and the chats.
+    fn without_model_weights(&self) -> Self {
+        let mut study = self.clone();
+        for chat in &mut study.chats {
+            chat.weights.retain(|method, _| method.column().is_none());
+        }
+        study
     }
 
     fn check(&self) -> Result<(), String> {

@@ -11,6 +11,8 @@ const COLUMNS: [&str; 10] = [
 ];
 /// A file needs only the first so many of [`COLUMNS`].
 const REQUIRED: usize = 4;
+/// A last column that tells a merged file from an export, which looks the same otherwise.
+const MERGED_COLUMN: [&str; 2] = ["merged", "yes"];
 const FORMAT_PREFIX: &str = "turnlight-ratings-v";
 const FORMAT_VERSION: u32 = 1;
 /// Bare, a revision is long enough for a spreadsheet to round it.
@@ -46,8 +48,27 @@ pub enum TableError {
     },
 }
 
-/// A ratings file. It starts with a byte-order mark, without which Excel garbles accents.
+/// A rater's export.
 pub fn write_rows(rows: &[Row]) -> String {
+    write(rows, None)
+}
+
+/// A file of merged ratings.
+pub fn write_merged(rows: &[Row]) -> String {
+    write(rows, Some(MERGED_COLUMN))
+}
+
+/// Whether a file holds merged ratings as they were written, and so nothing that is only there.
+pub fn is_merged_file(bytes: &[u8]) -> bool {
+    let Ok(rows) = read_rows("", bytes) else { return false };
+    // An export has one rater, so a file of several needs no column to say what it is.
+    let has_several = rows.iter().any(|row| row.who() != rows[0].who());
+    write_merged(&rows).as_bytes() == bytes
+        || (has_several && write_rows(&rows).as_bytes() == bytes)
+}
+
+/// It starts with a byte-order mark, without which Excel garbles accents.
+fn write(rows: &[Row], extra_column: Option<[&str; 2]>) -> String {
     let mut writer = csv::Writer::from_writer("\u{feff}".as_bytes().to_vec());
     let records = rows.iter().map(|row| {
         let (rating, causes) = match &row.value {
@@ -69,8 +90,11 @@ pub fn write_rows(rows: &[Row]) -> String {
             format!("{FORMAT_PREFIX}{FORMAT_VERSION}"),
         ]
     });
-    for record in [COLUMNS.map(String::from)].into_iter().chain(records) {
-        writer.write_record(&record).expect("records of one length fit in memory");
+    let (header, cell) = extra_column.map(<(_, _)>::from).unzip();
+    let header = (COLUMNS.map(String::from), header);
+    for (record, extra) in [header].into_iter().chain(records.map(|record| (record, cell))) {
+        let cells = record.iter().map(String::as_str).chain(extra);
+        writer.write_record(cells).expect("records of one length fit in memory");
     }
     let bytes = writer.into_inner().ok().and_then(|bytes| String::from_utf8(bytes).ok());
     bytes.expect("text written to memory is text")

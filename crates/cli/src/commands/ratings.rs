@@ -3,11 +3,11 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use turnlight_metrics::Interval;
-use turnlight_ratings::{Ratings, Results, Row, Study, majority_causes, read_rows, write_rows};
+use turnlight_ratings::{Ratings, Results, Row, Study, majority_causes, read_rows, write_merged};
 use turnlight_transcript::MAX_BYTES;
 
 use crate::messages::{self, count};
-use crate::output::safe;
+use crate::output::{Kind, Output, safe};
 use crate::table::table;
 use crate::{input, output};
 
@@ -33,9 +33,15 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<()> {
     let inputs = [&args.files[..], args.study.as_slice()].concat();
-    for out in args.causes.iter().chain(&args.merged) {
-        input::ensure_not_an_input(out, &inputs)?;
-    }
+    ensure!(
+        args.causes.is_none() || args.causes != args.merged,
+        "--causes and --merged need different files"
+    );
+    let begin = |out: &Option<PathBuf>, kind| {
+        out.as_deref().map(|out| input::output_beside(&inputs, out, kind)).transpose()
+    };
+    let causes = begin(&args.causes, Kind::Causes)?;
+    let merged = begin(&args.merged, Kind::MergedRatings)?;
     let study = args.study.as_deref().map(read_study).transpose()?;
     let files = input::files(args.files).map(|path| read_ratings(&path?));
     let rows: Vec<Row> = files.filter_map(messages::or_report).flatten().collect();
@@ -43,11 +49,11 @@ pub fn run(args: Args) -> Result<()> {
     ensure!(!messages::failed(), "no results are given until every file can be read");
     let ratings = Ratings::merge(rows, study.as_ref())?;
 
-    if let Some((path, study)) = args.causes.as_ref().zip(study.as_ref()) {
-        write_causes(path, study, &ratings)?;
+    if let (Some(file), Some(path), Some(study)) = (causes, &args.causes, &study) {
+        write_causes(file, path, study, &ratings)?;
     }
-    if let Some(path) = &args.merged {
-        output::write_file(path, write_rows(ratings.rows()).as_bytes())?;
+    if let Some(file) = merged {
+        file.finish(write_merged(ratings.rows()).as_bytes())?;
     }
     let results = Results::of(&ratings);
     results.notes.iter().for_each(messages::warn);
@@ -76,11 +82,11 @@ fn read_ratings(path: &Path) -> Result<Vec<Row>> {
     Ok(read_rows(&input::display_name(path), &read_bytes(path)?)?)
 }
 
-fn write_causes(path: &Path, study: &Study, ratings: &Ratings) -> Result<()> {
+fn write_causes(file: Output, path: &Path, study: &Study, ratings: &Ratings) -> Result<()> {
     let majority = majority_causes(study, ratings);
     ensure!(study.mark_causes, "this study did not ask raters to mark causes");
     ensure!(!majority.chats.is_empty(), "no chat has causes that most of its raters marked");
-    output::write_file(path, majority.to_json_lines().as_bytes())?;
+    file.finish(majority.to_json_lines().as_bytes())?;
     messages::note(format_args!(
         "Wrote {} to {}; {} had no majority.",
         count(majority.chats.len(), "chat"),

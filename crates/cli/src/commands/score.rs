@@ -12,7 +12,7 @@ use turnlight_transcript::Record;
 use crate::input::{self, Input};
 use crate::messages::{self, count};
 use crate::model::ModelArg;
-use crate::output::{self, AtomicFile};
+use crate::output::{self, Kind, Output};
 use crate::sheet::terminal::Terminal;
 use crate::sheet::{Privacy, Sheet, html};
 use crate::{parallel, progress};
@@ -107,10 +107,10 @@ fn unless_unwanted(printed: io::Result<()>, has_report: bool) -> io::Result<()> 
 }
 
 impl Args {
-    fn start_report(&self, job: &Job<'_>) -> Result<Option<AtomicFile>> {
+    fn start_report(&self, job: &Job<'_>) -> Result<Option<Output>> {
         let Some(path) = &self.html else { return Ok(None) };
-        input::ensure_not_an_input(path, self.input.files.iter().chain(&self.model.model))?;
-        let mut report = AtomicFile::create(path)?;
+        let inputs = self.input.files.iter().chain(&self.model.model);
+        let mut report = input::output_beside(inputs, path, Kind::Report)?;
         report.write_all(html::head(job.model.info(), job.privacy).as_bytes())?;
         Ok(Some(report))
     }

@@ -1,16 +1,15 @@
-use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail};
 use clap::builder::RangedU64ValueParser;
 use turnlight_model::Scorer;
-use turnlight_ratings::{Design, MASKING_NOTICE, Method, ModelIdentity, Sampler, Selection};
+use turnlight_ratings::{Design, Method, ModelIdentity, Sampler, Selection, masking_notice};
 use turnlight_transcript::Record;
 
 use crate::input::{self, Input};
 use crate::messages::{self, count};
 use crate::model::ModelArg;
-use crate::output::AtomicFile;
+use crate::output::Kind;
 use crate::{parallel, progress};
 
 /// Choose chats for raters, and fix what they will see in one file
@@ -69,8 +68,8 @@ pub fn run(args: Args) -> Result<()> {
     let model = args.model.load()?;
     // A document model is refused once here, not once for every chat.
     Scorer::new(model.clone())?;
-    input::ensure_not_an_input(&out, input.files.iter().chain(&args.model.model))?;
-    let mut file = AtomicFile::create(&out)?;
+    let file =
+        input::output_beside(input.files.iter().chain(&args.model.model), &out, Kind::Study)?;
 
     let info = model.info();
     let mut sampler = Sampler::new(design, info.thresholds);
@@ -98,13 +97,12 @@ pub fn run(args: Args) -> Result<()> {
     records.summarise();
 
     let study = sampler.finish(ModelIdentity { name: info.name.clone(), id: info.id.clone() })?;
-    file.write_all(study.to_json().as_bytes())?;
-    file.commit()?;
+    file.finish(study.to_json().as_bytes())?;
     for step in &study.selection {
         messages::note(format_args!("{:>7} {}", step.left, step.filter));
     }
     let items = count(study.items(), "item");
     messages::note(format_args!("Wrote {} to {}: {items} a rater.", study.id(), out.display()));
-    messages::note(MASKING_NOTICE);
+    messages::note(masking_notice());
     Ok(())
 }

@@ -17,8 +17,8 @@ use turnlight_train::{
 };
 use turnlight_transcript::{Record, utf8_stream};
 
-use crate::input::{Input, ensure_not_an_input};
-use crate::output::{self, AtomicFile, safe};
+use crate::input::{Input, output_beside};
+use crate::output::{self, Kind, safe};
 use crate::{messages, progress};
 
 /// Fine-tunes the bundled model on your chats, or trains a preset from the start
@@ -63,10 +63,9 @@ fn rate(text: &str) -> Result<f64, &'static str> {
 }
 
 pub fn run(mut args: Args) -> Result<()> {
-    // Find out now, not after training, if the model could not be saved; but leave nothing behind if interrupted.
-    drop(AtomicFile::create(&args.out)?);
+    // Find out now, not after training, if the model could not be saved.
     let sources = args.input.files.iter().chain(&args.validation).chain(&args.embeddings);
-    ensure_not_an_input(&args.out, sources)?;
+    let file = output_beside(sources, &args.out, Kind::Model)?;
     let start = match args.preset {
         Some(preset) => {
             Start::Preset(preset, args.embeddings.as_deref().map(read_vectors).transpose()?)
@@ -91,7 +90,7 @@ pub fn run(mut args: Args) -> Result<()> {
     } else {
         on_documents(documents, held_documents, &args, &settings, &mut summary)?
     };
-    output::write_file(&args.out, &bytes)?;
+    file.finish(&bytes)?;
     writeln!(
         summary,
         "Wrote {} ({} kB).",

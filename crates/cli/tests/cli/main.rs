@@ -5,6 +5,7 @@ mod support;
 mod convert;
 mod eval;
 mod info;
+mod outputs;
 mod ratings;
 mod score;
 mod study;

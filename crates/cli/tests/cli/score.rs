@@ -163,11 +163,13 @@ fn the_report_is_static_and_masked_unless_asked_otherwise() {
 #[test]
 fn a_failed_report_harms_no_file() {
     let (scratch, good) = (Scratch::new(), chat("c", &["hi"]));
-    scratch.write("chat", &good).write("empty", "").write("old.html", "old");
+    scratch.write("chat", &good).write("empty", "");
+    scratch.run(&["score", "chat", "--html", "old.html"]).succeeds();
+    let old = scratch.read("old.html");
     scratch.run(&["score", "empty", "--html", "old.html"]).fails_with("is empty");
     scratch.run(&["score", "chat", "--html", "./chat"]).fails_with("is also an input");
     scratch.run(&["score", "chat", "--html", "nowhere/a.html"]).fails_with("there is no folder");
-    assert_eq!((scratch.read("old.html"), scratch.read("chat")), ("old".into(), good));
+    assert_eq!((scratch.read("old.html"), scratch.read("chat")), (old, good));
     assert_eq!(std::fs::read_dir(scratch.path("")).unwrap().count(), 3);
 }
 

@@ -1,6 +1,6 @@
 use turnlight_ratings::{Row, Sheet, Study, Value, order, read_rows, write_rows};
 
-use crate::{ANSWERS_V1, RATINGS_V1, STUDY_V1, fixture, results};
+use crate::{ANSWERS_V1, RATINGS_V1, STUDY_V1, STUDY_V2, fixture, results};
 
 #[rustfmt::skip]
 const AWKWARD: [&str; 22] = [
@@ -31,6 +31,18 @@ fn a_study_keeps_its_id_when_reformatted_but_not_when_edited() {
 }
 
 #[test]
+fn a_version_2_id_covers_all_but_the_models_weights() {
+    let id = |text: &str| Study::from_bytes(text.as_bytes()).unwrap().id().to_owned();
+    assert_eq!(id(STUDY_V2), "study-ftbjsrdptphz");
+    assert_eq!(id(&STUDY_V2.replace("0.3333333333333333", "0.33333334")), id(STUDY_V2));
+    for (old, new) in
+        [("my bag", "my cat"), ("stand-in", "other"), ("0.18", "0.2"), ("0, 0, 1", "0, 1, 1")]
+    {
+        assert_ne!(id(&STUDY_V2.replace(old, new)), id(STUDY_V2));
+    }
+}
+
+#[test]
 fn a_bad_study_is_refused_by_name() {
     let cases = [
         (String::new(), "empty"),
@@ -39,7 +51,7 @@ fn a_bad_study_is_refused_by_name() {
         (ANSWERS_V1.into(), "not a Turnlight study"),
         ("[".repeat(100_000), "not a Turnlight study"),
         (STUDY_V1[..300].into(), "cut short"),
-        (STUDY_V1.replace("\"version\": 1", "\"version\": 2"), "a newer Turnlight"),
+        (STUDY_V1.replace("\"version\": 1", "\"version\": 3"), "a newer Turnlight"),
         (STUDY_V1.replace("[0, 0, 1]", "[0, 1]"), "chat 1 (\"007\"): it needs 3 latest weights"),
         (STUDY_V1.replace("[0, 0, 1]", "[0, 0, 2]"), "weights of 0 to 1"),
         (STUDY_V1.replace("\"bag\"", "\"007\""), "same id"),

@@ -14,6 +14,7 @@ use turnlight_ratings::{
 };
 
 const STUDY_V1: &str = include_str!("../fixtures/study-v1.json");
+const STUDY_V2: &str = include_str!("../fixtures/study-v2.json");
 const RATINGS_V1: &str = include_str!("../fixtures/ratings-v1.csv");
 const ANSWERS_V1: &str = include_str!("../fixtures/answers-v1.json");
 

@@ -95,3 +95,17 @@ fn causes_need_more_than_half_of_those_who_marked() {
     assert_eq!(majority(&["none", "none", "T2"]).unwrap(), Some((None, vec![])));
     assert!(majority(&["T4"]).unwrap_err().to_string().contains("has no turn 4"));
 }
+
+#[test]
+fn one_name_in_two_letter_cases_is_one_rater() {
+    let typed = results(&["rater,chat,method,rating\nzoë,1,m,3\nZoë,2,m,4\nZOE\u{308},1,m,3\n"]);
+    assert_eq!((typed.raters.len(), typed.ratings), (1, 2));
+    let apart = results(&["rater,chat,method,rating,rater_id\nsam,1,m,3,a\nSam,1,m,4,b\n"]);
+    assert!(apart.notes[0].starts_with("2 raters are named"), "{:?}", apart.notes);
+}
+
+#[test]
+fn merged_comments_are_masked() {
+    let merged = merge(&["rater,chat,method,rating,comment\nAl,1,m,3,her PIN is 4821\n"]).unwrap();
+    assert_eq!(merged.rows()[0].comment, "her PIN is [secret]");
+}

@@ -50,3 +50,15 @@ fn an_export_masks_comments_and_restores_its_sheet() {
     rows[0].study = "study-other".into();
     assert!(Sheet::from_rows(&study, &rows).unwrap_err().contains("not an export of this study"));
 }
+
+#[test]
+fn a_comment_alone_is_no_skip_after_an_export() {
+    let study = fixture();
+    let mut sheet = Sheet::new(&study, "Sam", "x");
+    sheet.edit(&study, FIRST, &Edit::Comment("hard to say".into()), 1);
+    sheet.edit(&study, SECOND, &Edit::Comment(String::new()), 2);
+    let restored = Sheet::from_rows(&study, &sheet.rows()).unwrap();
+    let first = restored.answer(&study, FIRST).unwrap();
+    assert_eq!((first.skipped, &*first.comment), (false, "hard to say"));
+    assert_eq!(restored.answer(&study, SECOND), None);
+}

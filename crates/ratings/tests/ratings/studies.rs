@@ -66,9 +66,12 @@ fn contact_details_are_masked_in_every_field() {
     let mut private = chat("+44 7700 900123", &["jo@example.com", "4111 1111 1111 1111", "human"]);
     private.turns[1].text = "We will call 020 7946 0958".into();
     private.group = Some("jo@example.com".into());
+    private.customer_name = Some("Ann Baxter".into());
+    private.turns[3].text = "Your PIN, Ms Baxter?".into();
+    private.turns[4].text = "4821, or a human".into();
     let design = Design { name: "for jo@example.com".into(), ..Design::default() };
     let study = sample(&[chat("calm", &["hi"]), private], design).unwrap();
-    for secret in ["example.com", "4111 1111", "7946 0958", "7700 900123"] {
+    for secret in ["example.com", "4111 1111", "7946 0958", "7700 900123", "Baxter", "4821,"] {
         assert!(!study.to_json().contains(secret), "{secret}");
     }
     assert_eq!(ids(&study), ["[phone]#2"]);

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use turnlight_analysis::shade::Column;
 use turnlight_chat::Chat;
 use turnlight_model::Info;
-use turnlight_ratings::{Design, MASKING_NOTICE, Method, Selection};
+use turnlight_ratings::{Design, Method, Selection, masking_notice};
 use turnlight_ui::{
     ChatFile, DropZone, FileButton, Progress, Shared, count, use_chat_file, use_model,
 };
@@ -100,7 +100,7 @@ pub fn Make(props: &MakeProps) -> Html {
                 </div>
                 { opener.status.clone() }
                 { fields(&design, &info) }
-                <p class="tl-muted">{ MASKING_NOTICE }</p>
+                <p class="tl-muted">{ masking_notice() }</p>
                 { status }
                 <div><button class="tl-primary" {disabled}>{ "Make the study" }</button></div>
             </form>

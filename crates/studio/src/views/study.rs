@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use js_sys::{Date, Math};
-use turnlight_ratings::{MASKING_NOTICE, Sheet, Study, read_rows};
+use turnlight_ratings::{Sheet, Study, masking_notice, read_rows};
 use turnlight_ui::{FileButton, Notice, Picked, Tone, count, download};
 use wasm_bindgen_futures::spawn_local;
 use web_sys::HtmlInputElement;
@@ -98,7 +98,7 @@ pub fn StudyScreen(StudyProps { entry, problem }: &StudyProps) -> Html {
             <section class="tl-panel tl-stack">
                 <h3>{ "For the organiser" }</h3>
                 { facts(&study) }
-                <p class="tl-muted">{ MASKING_NOTICE }</p>
+                <p class="tl-muted">{ masking_notice() }</p>
                 <div class="tl-toolbar">
                     { button("Download the study", "", save_file) }
                     { match *chats_shown {
