@@ -36,10 +36,13 @@ export interface TurnlightEvents {
 export class TurnlightChat extends HTMLElement {
   /** Takes `{ id, turns }`, or any format that `turnlight convert` reads, as an object or as text. */
   setTranscript(transcript: string | object, options?: TranscriptOptions): Promise<void>;
-  /** Adds a message, or edits the one with its id. */
-  appendTurn(turn: ChatTurn, options?: Pick<TranscriptOptions, "id">): Promise<void>;
-  /** Deletes the message with this id. */
-  deleteTurn(id: string | number): Promise<void>;
+  /**
+   * Adds a message, or edits the one with its id. It is ignored if `options.id` names a conversation
+   * that was left for the open one. `complete: true` says that this is a conversation's first message.
+   */
+  appendTurn(turn: ChatTurn, options?: Pick<TranscriptOptions, "id" | "complete">): Promise<void>;
+  /** Deletes the message with this id, unless `options.id` names another conversation. */
+  deleteTurn(id: string | number, options?: Pick<TranscriptOptions, "id">): Promise<void>;
   /** Forgets the conversation. */
   reset(): Promise<void>;
   /** Null while there is no model, or turns are still being scored. */

@@ -1,5 +1,6 @@
 // Fetches files and starts the wasm engine, once, for both the Scorer and the element.
-import start, { RawModel } from "./turnlight-wasm.js";
+import { TapeReader } from "./tape.js";
+import start, { RawModel, useTapeReader } from "./turnlight-wasm.js";
 
 /** @import { Source } from "./turnlight.js" */
 
@@ -7,8 +8,29 @@ import start, { RawModel } from "./turnlight-wasm.js";
 let starting;
 let started = false;
 
+/**
+ * Whether wasm stopped in mid-call. Rust checks for room before it scores, so that is rare.
+ * @param {unknown} error
+ */
+export const isTrap = (error) => error instanceof WebAssembly.RuntimeError;
+
+/**
+ * Lets go of an object whose call was cut short by a trap.
+ * @param {{ free(): void }} raw
+ */
+export function discard(raw) {
+  try {
+    raw.free();
+  } catch {
+    // That call still has it on loan. Trying has at least kept the garbage collector from it.
+  }
+}
+
 /** @param {unknown} error */
-export const messageOf = (error) => (error instanceof Error ? error.message : String(error));
+export function messageOf(error) {
+  if (isTrap(error)) return "Turnlight's engine stopped, most likely because it is out of memory";
+  return error instanceof Error ? error.message : String(error);
+}
 
 /**
  * @param {Source} source
@@ -55,6 +77,7 @@ async function load(wasm) {
   // Compiling while it downloads needs the right type, which many servers do not send.
   const streams = response.headers.get("content-type") === "application/wasm";
   await start({ module_or_path: streams ? response : await response.arrayBuffer() });
+  useTapeReader(new TapeReader());
   started = true;
 }
 

@@ -1,24 +1,10 @@
 // Internal: what crates/wasm exports. Kept here so that the glue can be checked without a build.
-import type { Analysis, Reason } from "./turnlight.js";
+import type { TurnlightEvents } from "./element.js";
+import type { Analysis } from "./turnlight.js";
 
 export default function start(options: { module_or_path: Response | ArrayBuffer }): Promise<unknown>;
+export function useTapeReader(reader: { read(tape: Float64Array): unknown }): void;
 export function mountPage(root: Element): void;
-export function elementStyles(): string;
-export function rendered(): Promise<void>;
-
-export interface AnalysisBuilder {
-  build(
-    escalateAt: number | undefined,
-    reason: Reason | undefined,
-    risk: Float64Array,
-    attention: Float64Array,
-    switches: Float64Array,
-    cause: Float64Array,
-    alpha: number,
-    uniform: boolean,
-    unreadable: Uint32Array,
-  ): Analysis;
-}
 
 export class RawModel {
   constructor(bytes: Uint8Array);
@@ -28,27 +14,38 @@ export class RawModel {
 }
 
 export class RawScorer {
-  constructor(model: RawModel, builder: AnalysisBuilder);
-  static bundled(builder: AnalysisBuilder): RawScorer;
+  constructor(model: RawModel);
+  static bundled(): RawScorer;
   push(text: string): Analysis;
+  reply(text: string): Analysis;
   truncate(turns: number): Analysis;
   analysis(): Analysis;
   free(): void;
 }
 
-export class RawPanel {
-  attach(parent: Node, copy: (text: string) => Promise<boolean>): void;
-  detach(): void;
-  modelLoading(): void;
-  modelFailed(message: string): void;
+export type SessionEvent = {
+  [Type in keyof TurnlightEvents]: { type: Type; detail: TurnlightEvents[Type]["detail"] };
+}[keyof TurnlightEvents];
+
+export class RawSession {
+  awaitModel(): void;
+  fail(message: string): void;
   useModel(model: RawModel): void;
-  setTranscript(text: string, hints: string): void;
-  append(line: string, hints: string): void;
-  remove(id: string): void;
-  reset(id?: string): void;
-  work(): boolean;
-  takeRescored(): number | undefined;
-  takeEscalation(): boolean;
-  analysisJson(): string | undefined;
+  transcript(text: string, options: string): void;
+  append(line: string, options: string): void;
+  delete(message: string, options: string): void;
+  reset(): void;
+  unusable(why: string): void;
+  work(): { events: SessionEvent[]; is_unfinished: boolean };
+  analysis(): Analysis | null;
   note(): string | undefined;
+  free(): void;
+}
+
+export class RawView {
+  constructor(parent: Node, copy: (text: string) => Promise<boolean>);
+  static styles(): string;
+  static rendered(): Promise<void>;
+  show(session: RawSession): void;
+  free(): void;
 }

@@ -1,5 +1,5 @@
-/** Why a chat should go to a person. */
-export type Reason = "human" | "repeat" | "wrong" | "anger" | "quit";
+/** Why a chat should go to a person, the gravest first. */
+export type Reason = "urgent" | "human" | "quit" | "anger" | "wrong" | "repeat" | "stuck";
 
 /**
  * A chat as of its last turn, with the fields of `turnlight score --json`. Turns are customer
@@ -14,6 +14,14 @@ export interface Analysis {
   escalate_at: number | null;
   /** Why, as of that turn. */
   reason: Reason | null;
+  /** Every reason so far, the gravest first, with the turn where it first held. Empty unless it escalates. */
+  reasons: { reason: Reason; turn: number }[];
+  /** Orders a queue, highest first: below 1 if calm, from 1 if escalated, and from 2 if urgent. */
+  priority: number;
+  /** The turn that best says what the customer wants. */
+  need: number | null;
+  /** The turns whose reply failed. */
+  failed_replies: number[];
   /** The probability of escalation just after each turn. */
   risk: number[];
   /** The turn-attention weights. They sum to 1. */
@@ -28,6 +36,12 @@ export interface Analysis {
   uniform: boolean;
   /** The turns that are mostly unknown to the model. Their scores cannot be trusted. */
   unreadable: number[];
+  /** The last turn before the bot first gave the chat up, or a person took it. Null from a `Scorer`. */
+  handoff_at: number | null;
+  /** How many of the customer's messages were not scored, such as those after a handoff. */
+  unjudged: number;
+  /** Whether messages may be missing from the chat. */
+  incomplete: boolean;
 }
 
 /** What a model file says about itself, as `turnlight info --json` prints it. */
@@ -77,6 +91,8 @@ export class Scorer {
   constructor(options?: { model?: Model; id?: string });
   /** Scores the next customer turn. If it throws, the chat is as it was. */
   push(text: string): Analysis;
+  /** Adds the bot's reply to the last turn, and scores that turn again. Before any turn it changes nothing. */
+  reply(text: string): Analysis;
   /** Forgets all but the first `turns` turns. */
   truncate(turns: number): Analysis;
   /** The analysis of the turns so far. */

@@ -1,9 +1,8 @@
 // The public API; turnlight.d.ts documents it. This checks arguments, and Rust does the rest.
-import { loadModel, requireEngine, startEngine } from "./engine.js";
+import { discard, isTrap, loadModel, messageOf, requireEngine, startEngine } from "./engine.js";
 import { RawModel, RawScorer } from "./turnlight-wasm.js";
 
 /** @import { Analysis, ModelInfo, Source } from "./turnlight.js" */
-/** @import { AnalysisBuilder } from "./turnlight-wasm.js" */
 
 /** @param {{ wasm?: Source }} options */
 export default async function init({ wasm } = {}) {
@@ -40,39 +39,19 @@ export class Model {
 }
 
 /**
- * Several times quicker than `Array.from` at a chat's length.
- * @param {ArrayLike<number>} view
+ * @param {string} method
+ * @param {unknown} text
  */
-function copy(view) {
-  const numbers = [];
-  for (let index = 0; index < view.length; index++) numbers.push(view[index]);
-  return numbers;
+function requireText(method, text) {
+  if (typeof text === "string") return;
+  throw new TypeError(`${method}() takes the text as a string, not ${text === null ? "null" : typeof text}`);
 }
-
-/**
- * Rust calls this once an analysis, with views of its own memory.
- * @param {string | null} id
- * @returns {AnalysisBuilder}
- */
-const builderFor = (id) => ({
-  build: (escalateAt, reason, risk, attention, switches, cause, alpha, uniform, unreadable) => ({
-    id,
-    escalate: escalateAt !== undefined,
-    escalate_at: escalateAt ?? null,
-    reason: reason ?? null,
-    risk: copy(risk),
-    attention: copy(attention),
-    switch: copy(switches),
-    cause: copy(cause),
-    alpha,
-    uniform,
-    unreadable: copy(unreadable),
-  }),
-});
 
 export class Scorer {
   /** @type {RawScorer | undefined} */
   #raw;
+  /** @type {string | null} */
+  #id;
 
   /** @param {{ model?: Model, id?: string }} options */
   constructor(options = {}) {
@@ -82,42 +61,56 @@ export class Scorer {
     }
     const { model, id = null } = options;
     if (id !== null && typeof id !== "string") throw new TypeError("`id` must be a string");
+    this.#id = id;
     if (model === undefined) {
-      this.#raw = RawScorer.bundled(builderFor(id));
+      this.#raw = RawScorer.bundled();
       return;
     }
     const raw = rawModels.get(model);
     if (!raw) throw new TypeError("`model` must come from `await Model.load()`, and not be freed");
-    this.#raw = new RawScorer(raw, builderFor(id));
-  }
-
-  get #live() {
-    if (!this.#raw) throw new Error("This Scorer has been freed");
-    return this.#raw;
+    this.#raw = new RawScorer(raw);
   }
 
   /** @param {string} text */
   push(text) {
-    if (typeof text !== "string") {
-      throw new TypeError(`push() takes the turn's text as a string, not ${text === null ? "null" : typeof text}`);
-    }
-    return this.#live.push(text);
+    requireText("push", text);
+    return this.#analyse((raw) => raw.push(text));
+  }
+
+  /** @param {string} text */
+  reply(text) {
+    requireText("reply", text);
+    return this.#analyse((raw) => raw.reply(text));
   }
 
   /** @param {number} turns */
   truncate(turns) {
     if (!Number.isInteger(turns) || turns < 0) throw new RangeError("truncate() takes a whole number of turns");
     // Past 32 bits the number would wrap on its way into wasm.
-    return this.#live.truncate(Math.min(turns, 2 ** 32 - 1));
+    return this.#analyse((raw) => raw.truncate(Math.min(turns, 2 ** 32 - 1)));
   }
 
-  /** @returns {Analysis} */
   analysis() {
-    return this.#live.analysis();
+    return this.#analyse((raw) => raw.analysis());
   }
 
   free() {
     this.#raw?.free();
     this.#raw = undefined;
+  }
+
+  /** @param {(raw: RawScorer) => Analysis} call */
+  #analyse(call) {
+    if (!this.#raw) throw new Error("This Scorer has been freed");
+    try {
+      const analysis = call(this.#raw);
+      analysis.id = this.#id;
+      return analysis;
+    } catch (error) {
+      if (!isTrap(error)) throw error;
+      discard(this.#raw);
+      this.#raw = undefined;
+      throw new Error(`${messageOf(error)}. This Scorer has been freed`, { cause: error });
+    }
   }
 }

@@ -1,34 +1,11 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
+import { customer, openHost } from "./support/element.js";
 import { CALM, EAGER_MODEL, FAILING, LONG_CHAT, MODEL_BYTES, hostPage, trainPlainModel } from "./support/hosts.js";
 import { HOSTILE_TEXTS, assertAccessible, assertClose, assertFits, assertWholeLetters, chatOf, openPage } from "./support/index.js";
 import { repoPath, scoreWithCli, shownTurns, turnlight } from "./support/index.js";
 
-/** Opens a 320 px host page, on a sub-path and with the wrong wasm type, and logs its events. */
-async function openHost(t, { body = "<turnlight-chat></turnlight-chat>", css = "", files, ...options } = {}) {
-  const head = `<link rel="stylesheet" href="host.css"><script type="module" src="host.js"></script>`;
-  const host = {
-    "host.html": hostPage(body, head),
-    "host.css": `body { margin: 0 } turnlight-chat { height: 100vh } ${css}`,
-    "host.js": `import "./element.js";
-      window.events = [];
-      for (const type of ["escalate", "scored", "failure"]) {
-        addEventListener(type, ({ detail }) => events.push({ type, ...detail }));
-      }`,
-  };
-  const server = { base: "/apps/turnlight/", wrongMime: true, files: { ...host, ...files } };
-  const page = await openPage(t, { path: "host.html", server, viewport: { width: 320, height: 560 }, ...options });
-  const chat = page.locator("turnlight-chat").first();
-  return {
-    page,
-    chat,
-    call: (method, ...args) => chat.evaluate((element, [method, args]) => element[method](...args), [method, args]),
-    events: (type) => page.evaluate((type) => window.events.filter((event) => event.type === type), type),
-  };
-}
-
-const customer = (text, id) => ({ id, role: "customer", text });
 const longChat = (turns) => Array.from({ length: turns }, (_, index) => `My parcel number is ${index}`);
 
 test("it shows the CLI's numbers, the reason and the key turns", async (t) => {
@@ -58,7 +35,6 @@ test("only what changed is re-scored, and the result is as if scored afresh", as
   const steps = [
     [() => call("setTranscript", chatOf([a, b])), [a, b], 2],
     [() => call("appendTurn", customer(b)), [a, b, b], 1],
-    [() => call("appendTurn", { role: "bot", text: "Sorry?" }), [a, b, b], 0],
     [() => call("setTranscript", chatOf([a, b, b, d])), [a, b, b, d], 1],
     [() => call("setTranscript", chatOf([a, b, c, d])), [a, b, c, d], 2],
     [() => call("setTranscript", chatOf([a, c, d])), [a, c, d], 2],
@@ -73,6 +49,15 @@ test("only what changed is re-scored, and the result is as if scored afresh", as
     assert.deepEqual(await shownTurns(chat), texts);
     assertClose((await events("scored")).at(-1), { type: "scored", analysis: expected[index], rescored });
   }
+});
+
+test("a bot's reply re-scores the last turn alone", async (t) => {
+  const { call, events } = await openHost(t);
+  const [chat, reply] = [chatOf(FAILING), { role: "bot", text: "Sorry, I didn't get that." }];
+  await call("setTranscript", chat);
+  await call("appendTurn", reply);
+  const [analysis] = scoreWithCli([{ ...chat, turns: [...chat.turns, reply] }]);
+  assertClose((await events("scored")).at(-1), { type: "scored", analysis, rescored: 1 });
 });
 
 test("an identical re-send changes nothing, and a new turn keeps scroll and focus", async (t) => {
@@ -173,12 +158,13 @@ test("one button copies a masked note, and a browser that will not copy shows it
 test("a calm chat gets no cause, and a partial one says so", async (t) => {
   const { chat, call, events } = await openHost(t);
   await call("setTranscript", chatOf(CALM), { complete: false });
-  await chat.getByText("No clear cause").waitFor();
+  await chat.getByText("No cause found, but not all").waitFor();
   assert.equal(await chat.locator(".tl-top-cause, .tl-key-turn").count(), 0);
   assert.deepEqual(await events("escalate"), []);
   await chat.getByText("The history may be incomplete").waitFor();
   await call("setTranscript", chatOf(["Hello", ...CALM]));
   assert.equal(await chat.getByText("The history may be incomplete").count(), 0);
+  await chat.getByText("No clear cause to escalate").waitFor();
 });
 
 test("it runs a model from a URL, and never falls back when that fails", async (t) => {
@@ -217,10 +203,10 @@ test("it says when the engine is missing", async (t) => {
 
 test("bad input is refused by name, shown, and never leaves another chat in its place", async (t) => {
   const { chat, call } = await openHost(t);
-  await call("setTranscript", chatOf(CALM));
+  await call("setTranscript", chatOf(CALM), null);
   const cases = [
-    [["setTranscript", { rows: 1 }], /could not be read/],
-    [["setTranscript", undefined], /empty/],
+    [["setTranscript", { rows: 1 }, { id: "chat" }], /could not be read/],
+    [["setTranscript", undefined, { id: "chat" }], /empty/],
     [["setTranscript", chatOf(CALM), { compleet: true }], /compleet/],
     [["appendTurn", { role: "user", text: "hi" }], /"role" must be customer, bot or agent/],
     [["appendTurn", customer("a".repeat(100_001))], /limit is 100000/],
@@ -283,7 +269,7 @@ for (const colorScheme of ["light", "dark"]) {
     await call("setTranscript", chatOf(texts));
     await assertWholeLetters(chat.locator("[data-turn] .tl-text"), texts);
     assert.equal(await chat.locator("script, img").count(), 0);
-    await chat.getByText(/It cannot read \d+ turns/).waitFor();
+    await chat.getByText(/The model cannot read \d+ turns/).waitFor();
     for (const part of [".tl-desk", ".tl-scroller"]) {
       assert.ok(await chat.locator(part).evaluate((box) => box.scrollWidth <= box.clientWidth), part);
     }

@@ -47,7 +47,7 @@ test("our protocol carries a chat in, and its scores and escalation out", async 
 
   await send({ type: "turnlight:append", turn: { id: 9, role: "customer", text: "hello?" } });
   await frame.locator("[data-turn='5']").waitFor();
-  await send({ type: "turnlight:delete", id: 9 });
+  await send({ type: "turnlight:delete", id: 9, options: { id: "chat" } });
   await frame.locator("[data-turn='5']").waitFor({ state: "detached" });
   await send({ type: "turnlight:append", turn: { text: "no role" } });
   assert.match((await hear("turnlight:error")).message, /"role" is missing/);

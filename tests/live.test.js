@@ -47,6 +47,39 @@ test("a typed chat matches the CLI after every turn, and after undo", async (t) 
   await assertShows(page, scoreWithCli([chatOf([...TYPED.slice(0, -1), "thanks"])])[0]);
 });
 
+test("a bot's reply is scored as the CLI scores it, and Undo takes back one message at a time", async (t) => {
+  const page = await openLive(t);
+  const [chat, reply] = [chatOf(TYPED.slice(0, 2)), { role: "bot", text: "Sorry, I didn't get that." }];
+  const [before, after] = scoreWithCli([chat, { ...chat, turns: [...chat.turns, reply] }]);
+  await typeChat(page, TYPED.slice(0, 2));
+  await messageBox(page).fill(reply.text);
+  await button(page, "As bot").click();
+  await page.getByText(reply.text).waitFor();
+  await assertShows(page, after);
+  await button(page, "Undo").click();
+  await page.getByText(reply.text).waitFor({ state: "detached" });
+  await assertShows(page, before);
+});
+
+test("Undo brings back a typed chat that was replaced, and removes nothing that is out of sight", async (t) => {
+  const page = await openLive(t);
+  await typeChat(page, TYPED);
+  await openFile(page, "other.json", asLines([chatOf(["a refund", "please"])]));
+  await untilTurns(page, 2);
+  await typeChat(page, ["second"]);
+  await button(page, "Calm").click();
+  for (const texts of [["second"], [], TYPED]) {
+    await button(page, "Undo").click();
+    await untilTurns(page, texts.length);
+    assert.deepEqual(await shownTurns(page), texts);
+  }
+  await page.getByLabel("Show the chat as of turn").fill("1");
+  await page.getByText("No cause found up to turn 1").waitFor();
+  await button(page, "Undo").click();
+  await untilTurns(page, TYPED.length);
+  assert.deepEqual(await shownTurns(page), TYPED);
+});
+
 test("the scrubber and the replay show the chat as it stood", async (t) => {
   const page = await openLive(t);
   const analyses = prefixes();

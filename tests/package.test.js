@@ -71,6 +71,8 @@ test("its types accept right use and refuse wrong use", () => {
     import "turnlight/element";
     await init();
     const analysis: Analysis = new Scorer({ model: await Model.load("m") }).push("hi");
+    const { reasons, priority, need, failed_replies } = new Scorer().reply("Pardon?");
+    const numbers: (number | null)[] = [reasons[0].turn, priority, need, ...failed_replies];
     const chat = document.createElement("turnlight-chat");
     chat.addEventListener("escalate", (event) => analysis.risk[event.detail.turn - 1]);
     // @ts-expect-error

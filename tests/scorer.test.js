@@ -1,5 +1,6 @@
 // The Scorer in Node, which runs the same wasm as a browser.
 import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
@@ -37,6 +38,44 @@ test("native equals wasm, field for field, within 1e-4", async () => {
     assertClose(analysis, native[index], 1e-4, id);
     assert.deepEqual(analysis, JSON.parse(JSON.stringify(analysis)), "it is plain data");
   }
+});
+
+test("replies are scored as the CLI scores them", async () => {
+  await init();
+  const said = ["Hello!", FAILING[0], "See My account.", FAILING[2], "Sorry, I didn't get that.", "Please rephrase."];
+  const turns = said.map((text) => ({ role: FAILING.includes(text) ? "customer" : "bot", text }));
+  const id = "c😀1";
+  const expected = scoreWithCli(turns.map((_, index) => ({ id, turns: turns.slice(0, index + 1) })));
+  const scorer = new Scorer({ id });
+  assertClose(turns.map(({ role, text }) => (role === "bot" ? scorer.reply(text) : scorer.push(text))), expected);
+  assert.throws(() => scorer.reply(null), /reply\(\) takes the text as a string/);
+});
+
+test("the types name every field of an analysis", async () => {
+  await init();
+  const declared = /interface Analysis \{[^]*?\n\}/.exec(readFileSync(repoPath("pkg/turnlight.d.ts"), "utf8"))[0];
+  assert.deepEqual(declared.match(/(?<=^ {2})\w+(?=:)/gm), Object.keys(new Scorer().analysis()));
+});
+
+test("out of memory, a Scorer says so, keeps its chat, and works again once others are freed", () => {
+  const script = `
+    import init, { Scorer } from ${JSON.stringify(pathToFileURL(repoPath("pkg/turnlight.js")))};
+    await init();
+    const failureOf = (act) => { try { act(); } catch (error) { return error.message; } };
+    const first = new Scorer();
+    first.push("where is my bag");
+    const tooLong = failureOf(() => first.push("a b ".repeat(25_000)));
+    const scorers = [];
+    const tooMany = failureOf(() => { for (;;) scorers[scorers.push(new Scorer()) - 1].push("where is my bag now? ".repeat(10)); });
+    scorers.forEach((scorer) => scorer.free());
+    console.log(JSON.stringify([tooLong, tooMany, first.push("a person please").risk.length]));
+    first.free();`;
+  // 48 MB.
+  const flags = ["--wasm-max-mem-pages=768", "--input-type=module", "--eval", script];
+  const [tooLong, tooMany, turns] = JSON.parse(execFileSync(process.execPath, flags, { encoding: "utf8" }));
+  assert.match(tooLong, /^Turnlight is out of memory/);
+  assert.match(tooMany, /^Turnlight is out of memory/);
+  assert.equal(turns, 2);
 });
 
 test("truncate steps back, and earlier results are left alone", async () => {

@@ -74,7 +74,7 @@ async function fromOwnProtocol(message) {
     case "turnlight:append":
       return chat.appendTurn(message.turn, message.options);
     case "turnlight:delete":
-      return chat.deleteTurn(message.id);
+      return chat.deleteTurn(message.id, message.options);
     case "turnlight:reset":
       return chat.reset();
     default:

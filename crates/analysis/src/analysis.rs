@@ -1,5 +1,5 @@
 use serde::{Deserialize, Serialize};
-use turnlight_chat::Reason;
+use turnlight_chat::{Chat, Reason, Role};
 use turnlight_switches::Fired;
 
 /// Every threshold between a model's outputs and what is shown.
@@ -56,7 +56,30 @@ pub struct Analysis {
     pub uniform: bool,
     /// The turns, from 1, that are mostly unknown to the model.
     pub unreadable: Vec<usize>,
+    /// The last turn before the bot first gave the chat up, or a person took it.
+    pub handoff_at: Option<usize>,
+    /// How many of the customer's messages were not scored, such as those after a handoff.
+    pub unjudged: usize,
+    /// Whether messages may be missing from the chat.
+    pub incomplete: bool,
     /// The switches behind each switch weight.
     #[serde(skip)]
     pub fired: Vec<Fired>,
+}
+
+impl Analysis {
+    /// Adds what only the chat can tell: its id, and how much of it the model has not seen.
+    pub fn about(self, chat: &Chat) -> Self {
+        let first_session = chat.bot_sessions().swap_remove(0);
+        let with_bot = chat.turns[first_session.messages].iter();
+        let last_with_bot = with_bot.filter(|message| message.role == Role::Customer).count();
+        let has_reached_handoff = first_session.is_handed_off && last_with_bot <= self.risk.len();
+        Self {
+            id: Some(chat.id.clone()).filter(|id| !id.is_empty()),
+            handoff_at: has_reached_handoff.then_some(last_with_bot),
+            unjudged: chat.customer_turns().saturating_sub(self.risk.len()),
+            incomplete: chat.incomplete,
+            ..self
+        }
+    }
 }

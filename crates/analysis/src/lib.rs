@@ -2,11 +2,13 @@
 //!
 //! A [`Trace`] is the model's raw output after every turn. Thresholds turn it into an
 //! [`Analysis`], so views can re-shade or step back in time without running the model.
+//! A [`sheet::Sheet`] is an analysis laid out and worded, ready for any view to draw.
 
 mod analysis;
 mod document;
 mod findings;
 pub mod shade;
+pub mod sheet;
 mod trace;
 mod wording;
 

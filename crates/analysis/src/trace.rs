@@ -155,5 +155,6 @@ fn analyse(steps: &[Step], tracker: &Tracker, thresholds: &Thresholds) -> Analys
             .map(|(turn, _)| turn)
             .collect(),
         fired,
+        ..Analysis::default()
     }
 }

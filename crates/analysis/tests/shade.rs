@@ -2,7 +2,6 @@
 
 use turnlight_analysis::shade::{self, Badge, Column, Hundredths, Shade};
 use turnlight_analysis::{Analysis, Word};
-use turnlight_chat::Chat;
 
 #[test]
 fn near_even_attention_looks_even_at_any_length() {
@@ -44,39 +43,17 @@ fn the_badge_follows_the_papers_rule() {
 }
 
 #[test]
-fn top_causes_are_few_in_order_and_never_invented() {
-    let top = |escalate_at, cause: &[f64]| {
-        let attention = vec![0.9, 0.05, 0.05];
-        let cause = cause.to_vec();
-        shade::top_causes(&Analysis { escalate_at, cause, attention, ..Default::default() })
-    };
-    assert!(top(None, &[0.9, 0.9]).is_empty());
-    assert_eq!(top(Some(2), &[0.6, 0.7, 0.1, 0.99, 0.8]), [2, 4, 5]);
-    assert_eq!(top(Some(2), &[0.1, 0.2, 0.3]), [2]);
-    assert_eq!(top(Some(3), &[]), [1]);
-}
-
-#[test]
-fn rows_number_customer_turns_until_a_person_takes_over() {
-    let turns = ["agent", "customer", "bot", "customer", "agent", "customer"]
-        .map(|role| serde_json::json!({ "role": role, "text": "" }));
-    let chat: Chat = serde_json::from_value(serde_json::json!({ "turns": turns })).unwrap();
-    let numbers: Vec<_> = shade::rows(&chat).map(|row| row.turn).collect();
-    assert_eq!(numbers, [None, Some(1), None, Some(2), None, None]);
-    assert_eq!(shade::rows(&chat).filter(|row| row.after_takeover).count(), 2);
-}
-
-#[test]
 fn spans_keep_the_text_whatever_the_ranges() {
     let text = "é👍 go";
     let ranges = || (0..12).flat_map(|start| (0..12).map(move |end| start..end));
     for (first, second) in ranges().flat_map(|a| ranges().map(move |b| (a.clone(), b))) {
         let words = [first, second].map(|bytes| Word { bytes, weight: 0.9 });
-        let joined: String = shade::spans(text, &words).iter().map(|span| span.text).collect();
+        let marks: Vec<_> = shade::marks(&words).collect();
+        let joined: String = shade::spans(text, &marks).iter().map(|span| span.text).collect();
         assert_eq!(joined, text);
     }
     let words = [Word { bytes: 0..2, weight: 0.1 }, Word { bytes: 7..9, weight: 0.9 }];
-    let spans = shade::spans(text, &words);
+    let spans = shade::spans(text, &Vec::from_iter(shade::marks(&words)));
     let marked: Vec<_> = spans.iter().map(|span| (span.text, span.shade > Shade::NONE)).collect();
     assert_eq!(marked, [("é👍 ", false), ("go", true)]);
 }
@@ -85,12 +62,4 @@ fn spans_keep_the_text_whatever_the_ranges() {
 fn weights_show_two_decimals() {
     let shown = [0.0, 0.049, 2.0 / 3.0, 0.999, 12.5].map(|x| Hundredths::from(x).to_string());
     assert_eq!(shown, ["0.00", "0.05", "0.67", "1.00", "12.50"]);
-}
-
-#[test]
-fn a_chat_that_cannot_be_read_is_not_called_calm() {
-    let calm = Analysis { risk: vec![0.1], ..Default::default() };
-    assert_eq!(shade::verdict_in_words(&calm), "No clear cause to escalate.");
-    let foreign = Analysis { unreadable: vec![1], ..calm };
-    assert!(shade::verdict_in_words(&foreign).contains("cannot read"));
 }

@@ -86,6 +86,9 @@ pub struct Chat {
     /// The customer's name, where the source gives one, so that masking can hide it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub customer_name: Option<String>,
+    /// Whether its source may hold only part of the conversation.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub incomplete: bool,
 }
 
 impl Chat {
@@ -99,33 +102,11 @@ impl Chat {
         &self.turns[..takeover.unwrap_or(self.turns.len())]
     }
 
-    /// The customer turns that are scored.
-    pub fn scored_texts(&self) -> impl Iterator<Item = &str> + Clone {
-        let turns = self.before_agent().iter();
-        turns.filter(|turn| turn.role == Role::Customer).map(|turn| turn.text.as_str())
-    }
-
-    /// The turns that are scored, each with its replies. A greeting before the first answers nothing.
-    pub fn exchanges(&self) -> Vec<Exchange<'_>> {
-        let mut exchanges: Vec<Exchange> = Vec::new();
-        for turn in self.before_agent() {
-            match (turn.role, exchanges.last_mut()) {
-                (Role::Customer, _) => exchanges.push(turn.text.as_str().into()),
-                (Role::Bot, Some(last)) => last.replies.push(&turn.text),
-                _ => {}
-            }
-        }
-        exchanges
-    }
-
     /// Drops all that follows the handoff, which would give the label away, and labels that point there.
     pub fn cut_at_handoff(mut self) -> Self {
         let handoff = self.handoff();
-        let kept = self.scored_texts().count().min(handoff.unwrap_or(usize::MAX));
-        let before_agent = self.before_agent();
-        let customers =
-            before_agent.iter().enumerate().filter(|(_, turn)| turn.role == Role::Customer);
-        let end = customers.map(|(index, _)| index).nth(kept).unwrap_or(before_agent.len());
+        let end = self.bot_sessions()[0].messages.end;
+        let kept = count_customers(&self.turns[..end]);
         self.turns.truncate(end);
         self.handoff_at = handoff.map(|_| kept);
         self.escalate_at = self.escalate_at.filter(|&turn| turn <= kept);
@@ -135,6 +116,10 @@ impl Chat {
         }
         self
     }
+}
+
+pub(crate) fn count_customers(messages: &[Turn]) -> usize {
+    messages.iter().filter(|message| message.role == Role::Customer).count()
 }
 
 /// A text to classify, read sentence by sentence.

@@ -1,23 +1,43 @@
 //! Where the bot's part of a chat ends and the wait for a person begins.
 
+use crate::chat::count_customers;
 use crate::{Chat, Role, Turn};
 
-/// How bots say that they are handing over. Offers and refusals are worded otherwise.
-const ANNOUNCEMENTS: [&str; 13] = [
+/// How bots say that they are handing over now. These are believed before any person has spoken.
+const HANDING_OVER: &[&str] = &[
     "transferring you",
     "connecting you",
     "passing you",
     "handing you",
     "putting you through",
+    "let me transfer you",
+    "let me connect you",
+    "ich verbinde sie",
+    "ich verbinde dich",
+    "le paso con",
+    "te paso con",
+    "je vous transfère",
+    "je vous mets en relation",
+    "la metto in contatto",
+    "ti metto in contatto",
+    "ik verbind u door",
+    "ik verbind je door",
+    "transferindo você",
+];
+
+/// These announce a handoff too, but may be about a parcel, or come with a condition.
+const PROMISING: &[&str] = &[
     "ll transfer you",
     "ll connect you",
     "ll pass you",
     "ll put you through",
-    "let me transfer you",
-    "let me connect you",
     "in the queue",
     "will be with you",
 ];
+
+/// What a bot tells someone who is already waiting.
+const HOLDING: &[&str] =
+    &["please hold", "please wait", "your patience", "next available", "are busy"];
 
 /// What a source says about the handoff, apart from its messages.
 #[derive(Clone, Copy)]
@@ -72,14 +92,42 @@ fn earliest(turns: [Option<usize>; 4]) -> Option<usize> {
     turns.into_iter().flatten().min()
 }
 
+/// Whether a reply states one of these phrases. A question only offers, and "your" is not "you".
+fn says(reply: &str, phrases: &[&str]) -> bool {
+    let reply = reply.trim_end().to_lowercase();
+    let ends_a_word = |(start, phrase): (usize, &str)| {
+        !reply[start + phrase.len()..].starts_with(char::is_alphabetic)
+    };
+    !reply.ends_with('?')
+        && phrases.iter().any(|phrase| reply.match_indices(phrase).any(ends_a_word))
+}
+
 /// The turn at which the bot said that it was handing over, if it spoke of nothing else after.
 fn announced_at(replies: &[(usize, &str)]) -> Option<usize> {
-    let announces = |&(turn, text): &(usize, &str)| {
-        let text = text.trim_end().to_ascii_lowercase();
-        turn > 0 && !text.ends_with('?') && ANNOUNCEMENTS.iter().any(|words| text.contains(words))
-    };
-    let answers = replies.chunk_by(|a, b| a.0 == b.0).rev();
-    answers.take_while(|answer| answer.iter().any(announces)).last().map(|answer| answer[0].0)
+    let mut announced = None;
+    for answer in replies.chunk_by(|a, b| a.0 == b.0).rev() {
+        let turn = answer[0].0;
+        let answers_with = |phrases| answer.iter().any(|(_, reply)| says(reply, phrases));
+        if turn > 0 && (answers_with(HANDING_OVER) || answers_with(PROMISING)) {
+            announced = Some(turn);
+        } else if !answers_with(HOLDING) {
+            break;
+        }
+    }
+    announced
+}
+
+/// The turn at which the bot plainly gave up a chat in which no person has spoken yet.
+pub(crate) fn awaited_since(messages: &[Turn]) -> Option<usize> {
+    let announced = find(messages.iter().map(Sign::Turn), true)?;
+    let mut turns = 0;
+    for message in messages {
+        turns += usize::from(message.role == Role::Customer);
+        if turns >= announced && message.role == Role::Bot && says(&message.text, HANDING_OVER) {
+            return Some(turns);
+        }
+    }
+    None
 }
 
 impl Chat {
@@ -87,9 +135,12 @@ impl Chat {
     pub fn handoff(&self) -> Option<usize> {
         self.handoff_at.or_else(|| {
             let found = find(self.turns.iter().map(Sign::Turn), false)?;
-            // Whoever labelled a turn did not take it for waiting.
-            let labelled = self.causes.iter().flatten().copied().chain(self.escalate_at);
-            Some(labelled.fold(found, usize::max).min(self.scored_texts().count()))
+            Some(found.max(self.last_labelled_turn()).min(count_customers(self.before_agent())))
         })
+    }
+
+    /// Whoever labelled a turn did not take it for waiting.
+    pub(crate) fn last_labelled_turn(&self) -> usize {
+        self.causes.iter().flatten().copied().chain(self.escalate_at).max().unwrap_or(0)
     }
 }

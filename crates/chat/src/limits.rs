@@ -1,4 +1,5 @@
-use crate::{Chat, Role};
+use crate::Chat;
+use crate::chat::count_customers;
 
 /// The most customer turns that a chat may have.
 pub const MAX_TURNS: usize = 1_000;
@@ -27,7 +28,7 @@ pub enum InvalidChat {
 impl Chat {
     /// How many turns are the customer's, scored or not.
     pub fn customer_turns(&self) -> usize {
-        self.turns.iter().filter(|turn| turn.role == Role::Customer).count()
+        count_customers(&self.turns)
     }
 
     /// Checks that the chat is within the limits and that its labels point at its turns.

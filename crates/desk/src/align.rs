@@ -1,12 +1,12 @@
 //! Where a window of messages lies among those already known.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 use crate::Message;
 
-/// The known messages that `window` stands in for, or `None` if the two have nothing in common.
+/// The known messages that `window` stands in for, or `None` if it cannot be placed among them.
 ///
 /// `last_start` is where the previous window began. It decides between equally good places, which
 /// repeated text creates. `may_be_whole` is whether the window could be the whole transcript.
@@ -22,8 +22,46 @@ pub fn locate(
     let seen = known.get(last_start..).unwrap_or_default();
     let same_start = !seen.is_empty() && seen.iter().zip(window).all(|(old, new)| old.is_same(new));
     let moved = if same_start { Some(0) } else { slide(seen, window) };
-    let start = moved.map(|by| last_start + by).or_else(|| by_text(known, window, last_start))?;
+    let likeliest = moved.map(|by| last_start + by).or_else(|| by_text(known, window, last_start));
+    let is_safe = |&start: &usize| {
+        let replaced = &known[start..];
+        keeps_all(replaced, window) || is_revision(replaced, window, may_be_whole && start == 0)
+    };
+    let start = likeliest.filter(is_safe).or_else(|| exact_overlap(known, window))?;
     Some(start..known.len())
+}
+
+/// Whether the window has every one of the messages that it would replace, in their order.
+fn keeps_all(replaced: &[Message], window: &[Message]) -> bool {
+    let mut window = window.iter();
+    replaced.iter().all(|old| window.any(|new| old.is_same(new)))
+}
+
+/// Whether the window is surely these messages again, some of them edited or deleted.
+///
+/// A bot says the same things over and over, so only the customer's words are evidence. One text
+/// in common is enough if both are whole transcripts that open alike. A part needs two, and never
+/// deletes from the end: it may as well be new messages that read like old ones.
+fn is_revision(replaced: &[Message], window: &[Message], are_whole: bool) -> bool {
+    fn customer_texts(messages: &[Message]) -> BTreeSet<&str> {
+        let customers = messages.iter().filter(|message| message.is_customers());
+        customers.map(|message| message.turn.text.as_str()).collect()
+    }
+    let in_common = customer_texts(replaced).intersection(&customer_texts(window)).count();
+    let pairs = || replaced.iter().zip(window);
+    if are_whole {
+        let opens_alike = pairs().next().is_some_and(|(old, new)| old.is_same(new));
+        in_common >= if opens_alike { 1 } else { 2 }
+    } else {
+        in_common >= 2 && !pairs().all(|(old, new)| old.is_same(new))
+    }
+}
+
+/// Where the longest run of messages begins that ends the known ones and starts the window.
+fn exact_overlap(known: &[Message], window: &[Message]) -> Option<usize> {
+    let overlaps =
+        |&start: &usize| known[start..].iter().zip(window).all(|(old, new)| old.is_same(new));
+    (known.len().saturating_sub(window.len())..known.len()).find(overlaps)
 }
 
 /// Whether numeric ids show that the whole window comes before everything known.

@@ -1,27 +1,17 @@
 use std::ops::Range;
 
-use turnlight_chat::{Chat, Role, Turn};
+use turnlight_chat::Chat;
 
 use crate::{DeskError, Extent, Message, Window, align};
 
 /// The most messages, of all speakers, that a conversation may hold.
 pub const MAX_MESSAGES: usize = 10_000;
 
-/// What an update did to a conversation.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Change {
-    /// Nothing that is shown.
-    None,
-    /// Messages came, changed or went.
-    Edited,
-    /// It is now another conversation.
-    Replaced,
-}
-
 /// Everything that a desk has sent about one conversation. A refused update changes nothing.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Conversation {
     id: Option<String>,
+    customer_name: Option<String>,
     messages: Vec<Message>,
     /// The places in `messages` where unseen ones may belong.
     gaps: Vec<usize>,
@@ -29,6 +19,10 @@ pub struct Conversation {
     window_start: usize,
     /// Whether a window has ever left out a known message.
     comes_in_parts: bool,
+    /// Whether the desk has sent a transcript. Single messages do not show where a chat began.
+    has_transcript: bool,
+    /// Whether an update has been refused since the last transcript.
+    has_missed_update: bool,
 }
 
 impl Conversation {
@@ -42,94 +36,102 @@ impl Conversation {
         self.id.as_deref()
     }
 
-    /// Whether an update with this id is about some other conversation.
-    pub fn is_other(&self, id: Option<&str>) -> bool {
-        id.is_some() && id != self.id()
+    /// Its messages, oldest first.
+    pub fn messages(&self) -> &[Message] {
+        &self.messages
     }
 
-    /// Whether messages may be missing at its start or in its middle.
-    pub fn may_be_incomplete(&self) -> bool {
-        !self.gaps.is_empty()
+    /// Whether a window is about this conversation.
+    ///
+    /// With no id to go by, it must repeat all that the customer has written. Many customers open
+    /// with the same words, and many desks number each chat's messages from 1.
+    pub fn is_continued_by(&self, window: &Window) -> bool {
+        if self.id.is_some() || window.id.is_some() {
+            return self.id == window.id;
+        }
+        customer_texts(&window.messages).starts_with(&customer_texts(&self.messages))
     }
 
     /// The conversation as a chat to score and show.
     pub fn chat(&self) -> Chat {
-        let id = self.id.clone().unwrap_or_default();
-        Chat { id, turns: self.turns().cloned().collect(), ..Chat::default() }
+        let mut customers = self.messages.iter().filter(|message| message.is_customers());
+        Chat {
+            id: self.id.clone().unwrap_or_default(),
+            turns: self.messages.iter().map(|message| message.turn.clone()).collect(),
+            handoff_at: customers
+                .position(|message| message.is_last_with_bot)
+                .map(|index| index + 1),
+            customer_name: self.customer_name.clone(),
+            incomplete: self.has_missed_update || !self.gaps.is_empty(),
+            ..Chat::default()
+        }
     }
 
-    /// Adds a message, or edits the one with its id.
-    pub fn append(&mut self, message: Message) -> Result<Change, DeskError> {
+    /// Records that an update was refused, so that messages may be missing.
+    pub fn miss_update(&mut self) {
+        self.has_missed_update = true;
+    }
+
+    /// Adds each of a window's messages, or edits the one with its id.
+    pub fn append(&mut self, window: Window) -> Result<(), DeskError> {
         let mut next = self.clone();
-        match message.id.as_deref().and_then(|id| self.position(id)) {
-            Some(index) => next.messages[index] = message,
-            None => next.messages.push(message),
+        if self.messages.is_empty() && !self.has_transcript && window.extent != Extent::Whole {
+            next.gaps = vec![0];
+        }
+        for message in window.messages {
+            match message.id.as_deref().and_then(|id| next.position(id)) {
+                Some(index) => next.messages[index].turn = message.turn,
+                None => next.messages.push(message),
+            }
         }
         self.commit(next)
     }
 
     /// Deletes the message with this id, if there is one.
-    pub fn remove(&mut self, id: &str) -> Change {
-        let Some(index) = self.position(id) else { return Change::None };
+    pub fn remove(&mut self, id: &str) {
+        let Some(index) = self.position(id) else { return };
         self.messages.remove(index);
         for place in self.gaps.iter_mut().chain([&mut self.window_start]) {
             *place -= usize::from(*place > index);
         }
-        Change::Edited
     }
 
-    /// Takes in a transcript, or a part of one.
-    pub fn merge(&mut self, window: Window) -> Result<Change, DeskError> {
+    /// Takes in a transcript of this conversation, or a part of one.
+    pub fn merge(&mut self, window: Window) -> Result<(), DeskError> {
         if window.messages.len() > MAX_MESSAGES {
             return Err(DeskError::TooManyMessages);
         }
-        // With no id to go by, only an opening in common shows that it is the same customer.
-        let replaced = match window.id.as_deref() {
-            None => !self.shares_opening(&window.messages),
-            id => self.is_other(id),
-        };
-        let mut next = if replaced { Self::new(window.id.clone()) } else { self.clone() };
+        let mut next = self.clone();
+        if window.customer_name.is_some() {
+            next.customer_name = window.customer_name.clone();
+        }
         for id in &window.removed {
             next.remove(id);
         }
         if window.id.is_none() || window.extent == Extent::Whole {
             next.splice(0..next.messages.len(), window);
-        } else {
+        } else if !window.messages.is_empty() {
             next.place(window);
+        } else if window.extent == Extent::Unknown && next.messages.is_empty() {
+            // The chat has only just begun. Any other empty window is a desk that is still loading.
+            next.has_transcript = true;
         }
-        let change = self.commit(next)?;
-        Ok(if replaced { Change::Replaced } else { change })
-    }
-
-    fn turns(&self) -> impl Iterator<Item = &Turn> {
-        self.messages.iter().map(|message| &message.turn)
+        self.commit(next)
     }
 
     fn position(&self, id: &str) -> Option<usize> {
         self.messages.iter().position(|message| message.id.as_deref() == Some(id))
     }
 
-    fn shares_opening(&self, window: &[Message]) -> bool {
-        fn opening(messages: &[Message]) -> Option<&Message> {
-            messages.iter().find(|message| message.turn.role == Role::Customer)
-        }
-        opening(&self.messages)
-            .is_none_or(|known| opening(window).is_some_and(|sent| known.is_same(sent)))
-    }
-
     fn place(&mut self, window: Window) {
         let (known, sent) = (self.messages.len(), window.messages.len());
-        if sent == 0 {
-            // A desk that is still loading sends nothing, which deletes nothing.
-            return;
-        }
         let may_be_whole = window.extent != Extent::Part && !self.comes_in_parts;
         let place =
             align::locate(&self.messages, &window.messages, self.window_start, may_be_whole);
         if let Some(place) = place {
             self.splice(place, window);
-        } else if known == 0 || self.is_lone_edit(&window) {
-            self.splice(0..known, window);
+        } else if known == 0 {
+            self.splice(0..0, window);
         } else if align::is_older(&self.messages, &window.messages) {
             self.splice(0..0, window);
             self.gaps.push(sent);
@@ -139,20 +141,13 @@ impl Conversation {
         }
     }
 
-    /// Editing the only message leaves no text in common to align by.
-    fn is_lone_edit(&self, window: &Window) -> bool {
-        matches!(
-            (&self.messages[..], &window.messages[..]),
-            ([known], [sent, ..]) if sent.id.is_none() && known.turn.role == sent.turn.role
-        )
-    }
-
     fn splice(&mut self, place: Range<usize>, window: Window) {
         let Range { start, end } = place;
         let same_first = (self.messages.first().zip(window.messages.first()))
             .is_some_and(|(known, sent)| known.is_same(sent));
-        // Only a window that begins with another message knows more about the start.
-        let settles_start = start == 0 && (!same_first || window.extent == Extent::Whole);
+        // A window that begins as an earlier one did knows no more about the start.
+        let knows_more = !same_first || !self.has_transcript || window.extent == Extent::Whole;
+        let settles_start = start == 0 && knows_more;
         let new_end = start + window.messages.len();
         let moved = |gap: usize| match gap {
             0 if settles_start => None,
@@ -164,18 +159,23 @@ impl Conversation {
             self.gaps.push(0);
         }
         self.comes_in_parts |= end - start < self.messages.len();
+        self.has_transcript = true;
+        self.has_missed_update = false;
         self.messages.splice(start..end, window.messages);
         self.window_start = start;
     }
 
-    fn commit(&mut self, next: Self) -> Result<Change, DeskError> {
+    fn commit(&mut self, next: Self) -> Result<(), DeskError> {
         if next.messages.len() > MAX_MESSAGES {
             return Err(DeskError::TooManyMessages);
         }
         next.chat().validate()?;
-        let same =
-            self.turns().eq(next.turns()) && self.may_be_incomplete() == next.may_be_incomplete();
         *self = next;
-        Ok(if same { Change::None } else { Change::Edited })
+        Ok(())
     }
+}
+
+fn customer_texts(messages: &[Message]) -> Vec<&str> {
+    let customers = messages.iter().filter(|message| message.is_customers());
+    customers.map(|message| message.turn.text.as_str()).collect()
 }

@@ -6,6 +6,12 @@ use crate::MAX_MESSAGES;
 /// Why an update from a desk was refused.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum DeskError {
+    /// The options are not those of [`Hints`](crate::Hints).
+    #[error("The options are wrong: {0}")]
+    Options(String),
+    /// The call could not be put into text.
+    #[error("The update could not be read: {0}")]
+    Unusable(String),
     /// The transcript could not be read.
     #[error("The transcript could not be read: {0}")]
     Read(#[from] ReadError),

@@ -1,15 +1,20 @@
-//! What `<turnlight-chat>` knows without a browser or a model.
+//! What `<turnlight-chat>` knows without a browser.
 //!
-//! A desk sends a [`Window`] of messages again and again. A [`Conversation`] reconciles each with
-//! what came before, and [`handoff_note`] sums it up for the next person.
+//! A desk sends a [`Window`] of messages again and again, and a [`Conversation`] reconciles each
+//! with what came before. An [`Inbox`] decides which conversation an [`Update`] is about. A
+//! [`Session`] keeps that one scored, and returns an [`Event`] for all that its host should hear.
 
 mod align;
 mod conversation;
 mod error;
+mod inbox;
 mod note;
+mod session;
 mod window;
 
-pub use conversation::{Change, Conversation, MAX_MESSAGES};
+pub use conversation::{Conversation, MAX_MESSAGES};
 pub use error::DeskError;
-pub use note::{INCOMPLETE, handoff_note};
+pub use inbox::{Inbox, Update};
+pub use note::handoff_note;
+pub use session::{Event, Session, Status, Work};
 pub use window::{Extent, Hints, Message, Window};

@@ -1,45 +1,40 @@
 use turnlight_analysis::Analysis;
-use turnlight_analysis::shade::{top_causes, verdict_in_words};
-use turnlight_chat::Chat;
-use turnlight_mask::mask;
+use turnlight_analysis::sheet::{Notice, Verdict, key_turns};
+use turnlight_chat::{Chat, Turn};
+use turnlight_mask::mask_chat;
 use unicode_segmentation::UnicodeSegmentation;
-
-/// What the panel and the note say when messages may be missing.
-pub const INCOMPLETE: &str = "The history may be incomplete.";
 
 const MAX_QUOTE_GRAPHEMES: usize = 280;
 
 /// A few plain lines for the next person: the verdict, the opening request and the key turns.
 ///
-/// E-mail addresses and card and phone numbers are masked, in the chat's id too.
-pub fn handoff_note(chat: &Chat, analysis: &Analysis, may_be_incomplete: bool) -> String {
-    let mut lines = vec![match chat.id.as_str() {
+/// The chat is masked first, so that half a number cannot slip through where a quote is cut.
+pub fn handoff_note(chat: &Chat, analysis: &Analysis) -> String {
+    let masked = mask_chat(chat);
+    let mut lines = vec![match masked.id.as_str() {
         "" => "Handoff note".to_owned(),
         id => format!("Handoff note for chat {}", quote(id)),
     }];
-    lines.push(verdict_in_words(analysis));
-    let causes = top_causes(analysis);
-    for (turn, text) in (1..).zip(chat.scored_texts()) {
-        let part = match (causes.contains(&turn), turn) {
+    lines.push(Verdict::of(analysis).in_words());
+    let key_turns = key_turns(analysis);
+    for (message, Turn { text, .. }) in chat.messages().iter().zip(&masked.turns) {
+        let Some(turn) = message.turn else { continue };
+        let part = match (key_turns.contains(&turn), turn) {
             (true, _) => "key turn",
             (false, 1) => "opening",
             (false, _) => continue,
         };
         lines.push(format!("Turn {turn} ({part}): \"{}\"", quote(text)));
     }
-    if !analysis.unreadable.is_empty() {
-        lines.push("The model could not read some turns, so this may be wrong.".into());
-    }
-    if may_be_incomplete {
-        lines.push(INCOMPLETE.into());
-    }
+    lines.extend(analysis.handoff_at.map(|turn| format!("Handed to a person after turn {turn}.")));
+    lines.extend(Notice::about(chat, analysis).into_iter().map(Notice::in_words));
     lines.join("\n")
 }
 
-/// One masked line. It is cut only after masking, so that half a number cannot slip through.
+/// A text as one short line.
 fn quote(text: &str) -> String {
     let words = text.split(|c: char| c.is_whitespace() || c.is_control());
-    let line = mask(&words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" "));
+    let line = words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ");
     match line.grapheme_indices(true).nth(MAX_QUOTE_GRAPHEMES) {
         Some((end, _)) => format!("{}…", &line[..end]),
         None => line,

@@ -1,5 +1,5 @@
 use serde::Deserialize;
-use turnlight_chat::Turn;
+use turnlight_chat::{Chat, Role, Turn};
 use turnlight_transcript::{Options, Problem, Reader, Record, Transcript};
 
 use crate::DeskError;
@@ -11,9 +11,15 @@ pub struct Message {
     pub id: Option<String>,
     /// Who wrote what.
     pub turn: Turn,
+    /// Whether its source says that the bot gave the chat up after this customer turn.
+    pub is_last_with_bot: bool,
 }
 
 impl Message {
+    pub(crate) fn is_customers(&self) -> bool {
+        self.turn.role == Role::Customer
+    }
+
     /// Whether the two could be one message: by id where both have one, otherwise by content.
     pub(crate) fn is_same(&self, other: &Self) -> bool {
         match (&self.id, &other.id) {
@@ -49,11 +55,29 @@ pub struct Hints {
     pub bot: Vec<String>,
 }
 
+impl Hints {
+    /// Reads them from JSON.
+    pub fn parse(options: &str) -> Result<Self, DeskError> {
+        serde_json::from_str(options).map_err(|error| DeskError::Options(error.to_string()))
+    }
+
+    /// The conversation that some options name, even if the rest of them are wrong.
+    pub(crate) fn id_in(options: &str) -> Option<String> {
+        #[derive(Deserialize)]
+        struct Named {
+            id: String,
+        }
+        serde_json::from_str(options).ok().map(|Named { id }| id)
+    }
+}
+
 /// The messages of one conversation that a desk sent at once.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Window {
     /// The conversation's id.
     pub id: Option<String>,
+    /// The customer's name, where the source gives one.
+    pub customer_name: Option<String>,
     /// Consecutive messages, oldest first.
     pub messages: Vec<Message>,
     /// The ids of messages that the desk says were deleted.
@@ -67,20 +91,46 @@ impl Window {
     pub fn read(text: &str, hints: Hints) -> Result<Self, DeskError> {
         let options = Options { customer: hints.customer, bot: hints.bot, ..Options::default() };
         let transcript = choose(read_all(text, &options)?, hints.id.as_deref())?;
-        let extent = match (hints.complete, transcript.incomplete) {
+        let extent = match (hints.complete, transcript.chat.incomplete) {
             (Some(true), _) => Extent::Whole,
             (Some(false), _) | (None, true) => Extent::Part,
             (None, false) => Extent::Unknown,
         };
+        let chat = transcript.chat;
         let mut ids = transcript.message_ids.into_iter();
-        let turns = transcript.chat.turns.into_iter();
+        let stated_handoff = stated_handoff(&chat);
+        let mut messages = Vec::with_capacity(chat.turns.len());
+        let mut customer_turns = 0;
+        for turn in chat.turns {
+            let is_customers = turn.role == Role::Customer;
+            customer_turns += usize::from(is_customers);
+            let is_last_with_bot = is_customers && stated_handoff == Some(customer_turns);
+            messages.push(Message { id: ids.next().flatten(), turn, is_last_with_bot });
+        }
         Ok(Self {
-            id: hints.id.or(transcript.has_own_id.then_some(transcript.chat.id)),
-            messages: turns.map(|turn| Message { id: ids.next().flatten(), turn }).collect(),
+            id: hints.id.or(transcript.has_own_id.then_some(chat.id)),
+            customer_name: chat.customer_name,
+            messages,
             removed: transcript.removed_ids,
             extent,
         })
     }
+
+    /// The conversation that a transcript names, even if it cannot be read.
+    pub(crate) fn id_in(text: &str) -> Option<String> {
+        match Self::read(text, Hints::default()) {
+            Ok(window) => window.id,
+            Err(DeskError::Read(error)) => error.id,
+            Err(_) => None,
+        }
+    }
+}
+
+/// The handoff, unless it was only inferred from the messages. That is better done once they have
+/// been joined to the rest of their conversation.
+fn stated_handoff(chat: &Chat) -> Option<usize> {
+    let inferred = || Chat { turns: chat.turns.clone(), ..Chat::default() }.handoff();
+    chat.handoff_at.filter(|&turn| inferred() != Some(turn))
 }
 
 fn read_all(text: &str, options: &Options) -> Result<Vec<Transcript>, DeskError> {

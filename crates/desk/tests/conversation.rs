@@ -1,13 +1,16 @@
-//! Reconciling what a desk sends. A message is written `text`, or `id:text`.
+//! Reconciling what a desk sends. A message is `text` or `id:text`, and the bot's is in brackets.
+
+use std::collections::BTreeSet;
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use turnlight_chat::{MAX_TURNS, Role, Turn};
-use turnlight_desk::{Change, Conversation, DeskError, Extent, Hints, Message, Window};
+use turnlight_desk::{Conversation, DeskError, Extent, Hints, Message, Window};
 
 fn message(word: &str) -> Message {
     let (id, text) = word.split_once(':').map_or((None, word), |(id, text)| (Some(id), text));
-    Message { id: id.map(Into::into), turn: Turn::new(Role::Customer, text) }
+    let role = if text.starts_with('(') { Role::Bot } else { Role::Customer };
+    Message { id: id.map(Into::into), turn: Turn::new(role, text), is_last_with_bot: false }
 }
 
 /// A leading `!` marks the whole conversation, `~` a part of it, and `-id` a deletion.
@@ -36,7 +39,14 @@ fn windows_are_reconciled() {
         ("a b c | a X c", "a X c"),
         ("a b c | X b c", "X b c"),
         ("a b c | a b X", "a b X"),
-        ("a | X", "X"),
+        ("a (s) b (s) | a (s) X (s)", "a X"),
+        // In doubt, messages are kept.
+        ("a | X", "a X?"),
+        ("hi (help) human (sorry) | ok (sorry)", "hi human ok?"),
+        ("hi (help) human (sorry) | (help) ok (sorry)", "hi human ok?"),
+        ("hi (help) human (sorry) | (sorry) ok (sorry)", "hi human ok"),
+        ("human (sorry) ok (sorry) | thanks (sorry) ok (sorry)", "human ok thanks ok?"),
+        ("hi ok (sorry) human (sorry) | ok (sorry)", "hi ok human ok?"),
         ("a b c d e | a c d e", "a c d e"),
         ("a b c d e f g h | a b", "a b"),
         ("a | a a | a a a", "a a a"),
@@ -71,9 +81,11 @@ fn windows_are_reconciled() {
         let mut conversation = Conversation::default();
         for words in windows.split('|') {
             conversation.merge(window(words)).unwrap();
-            assert_eq!(conversation.merge(window(words)), Ok(Change::None), "{windows}");
+            let once = conversation.chat();
+            conversation.merge(window(words)).unwrap();
+            assert_eq!(conversation.chat(), once, "{windows}");
         }
-        let doubt = if conversation.may_be_incomplete() { "?" } else { "" };
+        let doubt = if conversation.chat().incomplete { "?" } else { "" };
         assert_eq!(texts(&conversation) + doubt, expected, "{windows}");
     }
 }
@@ -81,23 +93,11 @@ fn windows_are_reconciled() {
 #[test]
 fn appending_edits_by_id_and_never_merges_text() {
     let mut conversation = Conversation::default();
-    for word in ["a", "a", "1:b", "2:c", "1:B"] {
-        assert_eq!(conversation.append(message(word)), Ok(Change::Edited));
+    for word in ["a", "a", "1:b", "2:c", "1:B", "1:B"] {
+        conversation.append(window(word)).unwrap();
     }
-    assert_eq!(conversation.append(message("1:B")), Ok(Change::None));
-    assert_eq!(conversation.remove("2"), Change::Edited);
+    conversation.remove("2");
     assert_eq!(texts(&conversation), "a a B");
-}
-
-#[test]
-fn another_customers_words_are_never_kept() {
-    for id in [Some("other".to_owned()), None] {
-        let mut conversation = Conversation::default();
-        conversation.merge(window("~ a b c")).unwrap();
-        assert_eq!(conversation.merge(Window { id, ..window("c d") }), Ok(Change::Replaced));
-        assert_eq!(texts(&conversation), "c d");
-        assert!(!conversation.may_be_incomplete());
-    }
 }
 
 #[test]
@@ -105,7 +105,7 @@ fn a_chat_past_the_limit_is_refused_and_left_as_it_was() {
     let mut conversation = Conversation::default();
     conversation.merge(window(&"a ".repeat(MAX_TURNS))).unwrap();
     let before = conversation.clone();
-    let error = conversation.append(message("b")).unwrap_err();
+    let error = conversation.append(window("b")).unwrap_err();
     assert!(error.to_string().contains("the limit is 1000"), "{error}");
     assert_eq!(conversation, before);
 }
@@ -134,7 +134,7 @@ proptest! {
             conversation.merge(window(&words[end.saturating_sub(size)..end].join(" "))).unwrap();
         }
         prop_assert_eq!(texts(&conversation), chat.join(" "));
-        prop_assert!(!conversation.may_be_incomplete());
+        prop_assert!(!conversation.chat().incomplete);
     }
 
     #[test]
@@ -145,7 +145,29 @@ proptest! {
         for words in &windows {
             conversation.merge(window(words)).unwrap();
             prop_assert!(texts(&conversation).ends_with(words.trim()));
-            prop_assert_eq!(conversation.merge(window(words)), Ok(Change::None));
+            let once = conversation.chat();
+            conversation.merge(window(words)).unwrap();
+            prop_assert_eq!(conversation.chat(), once);
         }
+    }
+
+    #[test]
+    fn without_ids_a_bot_that_repeats_itself_never_costs_a_customer_message(
+        replies in prop::collection::vec("[st]", 1..12),
+        size in 1_usize..7,
+        stride in 1_usize..7,
+    ) {
+        let words: Vec<_> = (replies.iter().enumerate())
+            .flat_map(|(turn, reply)| [format!("c{turn}"), format!("({reply})")])
+            .collect();
+        let mut conversation = Conversation::default();
+        let mut sent = BTreeSet::new();
+        for end in (1..=words.len()).step_by(stride) {
+            let part = &words[end.saturating_sub(size)..end];
+            sent.extend(part.iter().filter(|word| word.starts_with('c')).cloned());
+            conversation.merge(window(&part.join(" "))).unwrap();
+        }
+        let kept: BTreeSet<_> = texts(&conversation).split_whitespace().map(String::from).collect();
+        prop_assert_eq!(kept, sent);
     }
 }

@@ -2,11 +2,11 @@
 
 use turnlight_analysis::Analysis;
 use turnlight_chat::{Chat, Reason, Role, Turn};
-use turnlight_desk::{INCOMPLETE, handoff_note};
+use turnlight_desk::handoff_note;
 
 fn note(id: &str, turns: &[(&str, f64)], escalate_at: Option<usize>, incomplete: bool) -> String {
     let said = turns.iter().map(|&(text, _)| Turn::new(Role::Customer, text));
-    let chat = Chat { id: id.into(), turns: said.collect(), ..Chat::default() };
+    let chat = Chat { id: id.into(), turns: said.collect(), incomplete, ..Chat::default() };
     let analysis = Analysis {
         escalate_at,
         reason: escalate_at.map(|_| Reason::Human),
@@ -14,7 +14,7 @@ fn note(id: &str, turns: &[(&str, f64)], escalate_at: Option<usize>, incomplete:
         cause: turns.iter().map(|&(_, cause)| cause).collect(),
         ..Analysis::default()
     };
-    handoff_note(&chat, &analysis, incomplete)
+    handoff_note(&chat, &analysis.about(&chat))
 }
 
 #[test]
@@ -29,9 +29,14 @@ fn it_quotes_the_opening_and_the_key_turns_on_one_line_each() {
 
 #[test]
 fn a_calm_chat_gets_no_cause() {
-    let note = note("", &[("hi", 0.1), ("thanks", 0.9)], None, true);
-    assert!(note.contains("No clear cause") && note.ends_with(INCOMPLETE), "{note}");
-    assert!(!note.contains("key turn"), "{note}");
+    let turns = [("hi", 0.1), ("thanks", 0.9)];
+    let calm = "Handoff note\nNo clear cause to escalate.\nTurn 1 (opening): \"hi\"";
+    assert_eq!(note("", &turns, None, false), calm);
+    let partial = note("", &turns, None, true);
+    assert!(
+        !partial.contains("No clear cause") && partial.ends_with("may be incomplete."),
+        "{partial}"
+    );
 }
 
 #[test]

@@ -7,7 +7,7 @@ use yew::prelude::*;
 
 use crate::query::Action;
 use crate::scoring::Scored;
-use crate::table::preview;
+use crate::table::{NOT_FULLY_JUDGED, preview};
 
 fn percent(share: f64) -> String {
     format!("{:.1}%", share * 100.0)
@@ -17,7 +17,10 @@ pub fn totals(scored: &Scored) -> Html {
     let (live, chats) = (&scored.live, scored.summaries.len());
     let labelled = live.confusion.positives() + live.confusion.negatives();
     let escalated = scored.summaries.iter().filter(|chat| chat.escalation.is_some()).count();
-    let counts = [("Chats", chats), ("Escalated", escalated), ("Labelled", labelled)];
+    let in_doubt = scored.coverage.iter().filter(|chat| chat.is_in_doubt).count();
+    let mut counts = vec![("Chats", chats), ("Escalated", escalated)];
+    counts.extend((in_doubt > 0).then_some((NOT_FULLY_JUDGED, in_doubt)));
+    counts.push(("Labelled", labelled));
     let rates = [
         ("Precision", live.precision),
         ("Recall", live.recall),

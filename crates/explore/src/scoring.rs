@@ -3,6 +3,7 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
+use turnlight_analysis::sheet::{Notice, Verdict};
 use turnlight_chat::Chat;
 use turnlight_metrics::{Detection, Findings, Intervals, Summary};
 use turnlight_model::{Info, Model, ScoreError, Scorer};
@@ -12,12 +13,22 @@ use wasm_bindgen_futures::spawn_local;
 /// Sorting more than this would no longer fit in one short task.
 const MAX_CHATS: usize = 100_000;
 
+/// How much of a chat the model read.
+pub struct Coverage {
+    pub is_handed_off: bool,
+    /// Whether it does not escalate, but was not read whole.
+    pub is_in_doubt: bool,
+    pub notices: Vec<Notice>,
+}
+
 /// A file's chats, and what a model made of them.
 pub struct Scored {
     pub info: Info,
     pub chats: Vec<Rc<Chat>>,
     /// One for each chat.
     pub summaries: Vec<Summary>,
+    /// One for each chat.
+    pub coverage: Vec<Coverage>,
     /// Why each chat that is not among `chats` could not be scored.
     pub failures: Vec<String>,
     pub live: Detection,
@@ -49,11 +60,14 @@ pub async fn score(
     let mut pacer = Pacer::start();
     let mut chats = Vec::with_capacity(file.chats.len());
     let mut summaries = Vec::with_capacity(file.chats.len());
+    let mut coverage = Vec::with_capacity(file.chats.len());
     let mut failures = Vec::new();
     for (done, chat) in file.chats.iter().enumerate() {
         match summarise(chat, model, &mut pacer, &|| carry_on(done)).await {
-            Ok(summary) => {
-                summaries.push(summary?);
+            Ok(outcome) => {
+                let (summary, covered) = outcome?;
+                summaries.push(summary);
+                coverage.push(covered);
                 chats.push(chat.clone());
             }
             Err(error) => failures.push(format!("{}: {error}", chat.id)),
@@ -65,25 +79,39 @@ pub async fn score(
     pacer.pause().await;
     let findings = Findings::new(&summaries, &info.thresholds.switches);
     pacer.pause().await;
-    carry_on(file.chats.len()).then(|| Scored { info, chats, summaries, failures, live, findings })
+    carry_on(file.chats.len()).then(|| Scored {
+        info,
+        chats,
+        summaries,
+        coverage,
+        failures,
+        live,
+        findings,
+    })
 }
 
-/// Pauses between turns, since one long chat can take seconds. `None` if it was cancelled.
+/// `None` if it was cancelled.
 async fn summarise(
     chat: &Chat,
     model: &Arc<Model>,
     pacer: &mut Pacer,
     carry_on: &dyn Fn() -> bool,
-) -> Result<Option<Summary>, ScoreError> {
-    let chat = chat.clone().cut_at_handoff();
+) -> Result<Option<(Summary, Coverage)>, ScoreError> {
+    // A label is about the first handoff, so a labelled chat is measured as `eval` measures it.
+    let cut = chat.escalate.map(|_| chat.clone().cut_at_handoff());
+    let judged = cut.as_ref().unwrap_or(chat);
     let mut scorer = Scorer::new(model.clone())?;
-    for text in chat.scored_texts().map(Some).chain([None]) {
-        if pacer.breathe().await && !carry_on() {
-            return Ok(None);
-        }
-        text.map(|text| scorer.push(text)).transpose()?;
+    if !pacer.score(&mut scorer, judged, carry_on).await? {
+        return Ok(None);
     }
-    Ok(Some(Summary::new(&chat, scorer.trace(), &model.info().thresholds)))
+    let summary = Summary::new(judged, scorer.trace(), &model.info().thresholds);
+    let analysis = scorer.analysis().about(chat);
+    let coverage = Coverage {
+        is_handed_off: analysis.handoff_at.is_some(),
+        is_in_doubt: Verdict::of(&analysis).is_in_doubt(),
+        notices: Notice::about(chat, &analysis),
+    };
+    Ok(Some((summary, coverage)))
 }
 
 impl Drop for Scored {

@@ -1,13 +1,15 @@
 //! One page of chats.
 
-use turnlight_analysis::shade::Badge;
+use turnlight_analysis::shade::{Badge, Cell};
 use turnlight_metrics::Outcome;
-use turnlight_ui::Cell;
+use turnlight_ui::cell;
 use yew::prelude::*;
 
 use crate::filters::{capitalised, outcome_in_words};
 use crate::query::{Action, Field, Query, badge};
 use crate::scoring::Scored;
+
+pub const NOT_FULLY_JUDGED: &str = "Not fully judged";
 
 /// More than the widest cell can show.
 const PREVIEW_CHARS: usize = 200;
@@ -62,7 +64,7 @@ impl Table<'_> {
         let direction = if self.query.ascending { "ascending" } else { "descending" };
         let meaning = match field {
             Field::Chat => "In the file's order",
-            Field::Turns => "Customer turns before any handoff",
+            Field::Turns => "Customer turns that were judged",
             Field::Risk => "The highest risk after any turn",
             Field::Reason => "Why and when the model escalates",
             Field::Uniformity => "At the escalation turn, or else at the last",
@@ -78,6 +80,7 @@ impl Table<'_> {
 
     fn cell(&self, field: Field, index: usize) -> Html {
         let (chat, summary) = (&self.scored.chats[index], &self.scored.summaries[index]);
+        let coverage = &self.scored.coverage[index];
         match field {
             Field::Chat => {
                 let turn = summary.escalation.map_or(0, |at| at.turn - 1);
@@ -93,8 +96,15 @@ impl Table<'_> {
                     </>
                 }
             }
+            Field::Turns if coverage.is_handed_off => {
+                two_lines(&summary.turns.to_string(), "handed off".into())
+            }
             Field::Turns => html! { summary.turns },
-            Field::Risk => Cell::of_fraction(summary.peak_risk).view(None),
+            Field::Risk => cell(Cell::of_fraction(summary.peak_risk), None),
+            Field::Reason if coverage.is_in_doubt => {
+                let why: Vec<_> = coverage.notices.iter().map(|notice| notice.in_words()).collect();
+                html! { <span class="tl-tag tl-warning" title={why.join(" ")}>{ NOT_FULLY_JUDGED }</span> }
+            }
             Field::Reason => summary.escalation.map_or_else(Html::default, |at| {
                 let reason = at.reason.map_or("escalates", |reason| reason.in_words());
                 two_lines(&capitalised(reason), format!("at turn {}", at.turn))

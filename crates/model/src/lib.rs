@@ -4,6 +4,7 @@
 //! [`Batch`] and write its [`Parts`]. Both go through the same layers and kernels.
 
 mod batch;
+mod catch_up;
 mod config;
 mod conversation;
 mod embeddings;
@@ -20,6 +21,7 @@ mod tokenizer;
 mod words;
 
 pub use batch::Batch;
+pub use catch_up::Progress;
 pub use config::{Config, Documents, Preset, REASON_OUTPUTS};
 pub use conversation::{ScoreError, sigmoid};
 pub use embeddings::{Embeddings, Precision};

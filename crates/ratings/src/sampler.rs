@@ -1,5 +1,4 @@
 use rand::{Rng, RngExt};
-use turnlight_analysis::shade::rows;
 use turnlight_analysis::{Analysis, Thresholds, Trace};
 use turnlight_chat::Chat;
 use turnlight_mask::{mask, mask_chat};
@@ -122,8 +121,9 @@ impl Sampler {
 
     /// Offers a chat, given the trace of its unmasked text. Turns after its handoff do not count.
     pub fn offer(&mut self, chat: &Chat, trace: &Trace) {
-        let in_time = |&turn: &usize| chat.handoff_at.is_none_or(|handoff| turn <= handoff);
-        let turns = trace.analysis(&self.thresholds).escalate_at.filter(in_time).unwrap_or(0);
+        let whole = trace.analysis(&self.thresholds).about(chat);
+        let in_time = |&turn: &usize| whole.handoff_at.is_none_or(|handoff| turn <= handoff);
+        let turns = whole.escalate_at.filter(in_time).unwrap_or(0);
         let analysis = trace.analysis_at(turns, &self.thresholds);
         for (filter, left) in &mut self.filters {
             let passes = match filter {
@@ -143,7 +143,10 @@ impl Sampler {
 
     fn draw(&mut self, chat: &Chat, analysis: &Analysis) {
         let turns = analysis.risk.len();
-        let Some(last) = rows(chat).position(|row| row.turn == Some(turns)) else { return };
+        let Some(last) = chat.messages().iter().position(|message| message.turn == Some(turns))
+        else {
+            return;
+        };
         // All of the chat is read, since a later message may show what an earlier one holds.
         let Chat { id: masked_id, turns: mut shown, .. } = mask_chat(chat);
         shown.truncate(last + 1);

@@ -3,7 +3,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::{Deserialize, Serialize};
 use turnlight_analysis::Thresholds;
 use turnlight_analysis::shade::Shade;
-use turnlight_chat::{Chat, Turn};
+use turnlight_chat::{Chat, Role, Turn};
 use turnlight_mask::WHAT_IS_MASKED;
 use turnlight_transcript::{MAX_BYTES, decode};
 
@@ -53,7 +53,14 @@ pub struct StudyChat {
 impl StudyChat {
     /// The chat without weights or labels.
     pub fn to_chat(&self) -> Chat {
-        Chat { id: self.id.clone(), turns: self.turns.clone(), ..Chat::default() }
+        let mut chat = Chat { id: self.id.clone(), turns: self.turns.clone(), ..Chat::default() };
+        // Every turn before a person spoke has weights, even one that would now be taken for waiting.
+        let weighted =
+            chat.before_agent().iter().filter(|turn| turn.role == Role::Customer).count();
+        if chat.scored_texts().count() < weighted {
+            chat.handoff_at = Some(weighted);
+        }
+        chat
     }
 
     /// How many turns can be shaded or marked.

@@ -23,11 +23,9 @@ pub async fn make(
     let mut pacer = Pacer::start();
     for (done, chat) in chats.iter().enumerate() {
         scorer.truncate(0);
-        for text in chat.scored_texts() {
-            scorer.push(text).map_err(|error| format!("{}: {error}", chat.id))?;
-            if pacer.breathe().await && !carry_on(done) {
-                return Err("stopped".into());
-            }
+        let is_scored = pacer.score(&mut scorer, chat, &|| carry_on(done)).await;
+        if !is_scored.map_err(|error| format!("{}: {error}", chat.id))? {
+            return Err("stopped".into());
         }
         sampler.offer(chat, scorer.trace());
     }

@@ -197,7 +197,13 @@ impl Session {
             )
             .unzip();
         Transcript {
-            chat: Chat { turns, escalate: draft.escalate, handoff_at, ..Chat::default() },
+            chat: Chat {
+                turns,
+                escalate: draft.escalate,
+                handoff_at,
+                incomplete: draft.incomplete,
+                ..Chat::default()
+            },
             format: draft.format,
             message_ids,
             incomplete: draft.incomplete,

@@ -25,8 +25,8 @@ pub use navigation::{Go, Navigation, Shared, View, use_navigation};
 pub use notice::{Notice, Progress, Tone};
 pub use opener::{ChatFile, Opener, use_chat_file};
 pub use pacer::{Pacer, soon};
-pub use shading::{Cell, ShadedText, UniformityBadge, Verdict, shade_class};
-pub use transcript::{Line, Lines, Transcript, columns_of, focus_turn};
+pub use shading::{ShadedText, cell, notices, uniformity_badge, verdict};
+pub use transcript::{Transcript, focus_turn};
 pub use turnlight_analysis::count;
 
 /// The theme and the styles of the shared components, for a shadow root to adopt.

@@ -1,4 +1,6 @@
 use js_sys::{Date, Promise};
+use turnlight_chat::Chat;
+use turnlight_model::{ScoreError, Scorer};
 use wasm_bindgen::UnwrapThrowExt;
 use wasm_bindgen_futures::{JsFuture, spawn_local};
 use web_sys::MessageChannel;
@@ -32,6 +34,25 @@ impl Pacer {
             self.pause().await;
         }
         due
+    }
+
+    /// Brings a scorer into step with a chat. After each pause `carry_on` may cancel the work, and
+    /// then this returns `false`.
+    pub async fn score(
+        &mut self,
+        scorer: &mut Scorer,
+        chat: &Chat,
+        carry_on: &dyn Fn() -> bool,
+    ) -> Result<bool, ScoreError> {
+        let turns = chat.exchanges();
+        loop {
+            if self.breathe().await && !carry_on() {
+                return Ok(false);
+            }
+            if scorer.catch_up(&turns, &|_| self.is_due())?.is_done {
+                return Ok(true);
+            }
+        }
     }
 
     /// Lets the browser paint and handle input, then starts a new slice.

@@ -1,41 +1,20 @@
+//! The parts of a [`Sheet`] that several views draw.
+
 use std::rc::Rc;
 
-use turnlight_analysis::shade::{self, Badge, Column, Hundredths, Shade};
-use turnlight_analysis::{Analysis, Word};
+use turnlight_analysis::shade::{self, Cell, Column, Mark, Shade, Uniformity};
+use turnlight_analysis::sheet::{Sheet, Verdict};
 use yew::prelude::*;
 
-/// The class that paints a shade, with a text colour that can be read on it.
-pub fn shade_class(shade: Shade) -> &'static str {
-    ["tl-shade-0", "tl-shade-1", "tl-shade-2", "tl-shade-3", "tl-shade-4", "tl-shade-5"]
-        [shade.level()]
-}
+use crate::{Notice, Tone};
 
-/// A weight as it is shown. Changes too small to see leave it equal, which spares a render.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Cell {
-    value: Hundredths,
-    pub(crate) shade: Shade,
-}
-
-impl Cell {
-    /// A number on a shade.
-    pub fn new(value: f64, shade: Shade) -> Self {
-        Self { value: value.into(), shade }
-    }
-
-    /// A probability, on the shade that it earns.
-    pub fn of_fraction(fraction: f64) -> Self {
-        Self::new(fraction, Shade::of_fraction(fraction))
-    }
-
-    /// Its markup. Given a column, it is that column's cell in a table.
-    pub fn view(self, column: Option<Column>) -> Html {
-        let class = classes!("tl-cell", shade_class(self.shade));
-        html! {
-            <div role={column.map(|_| "cell")} {class} data-column={column.map(Column::key)}>
-                { self.value.to_string() }
-            </div>
-        }
+/// A number on its shade. Given a column, it is that column's cell in a table.
+pub fn cell(cell: Cell, column: Option<Column>) -> Html {
+    let class = classes!("tl-cell", cell.shade.class());
+    html! {
+        <div role={column.map(|_| "cell")} {class} data-column={column.map(Column::key)}>
+            { cell.value.to_string() }
+        </div>
     }
 }
 
@@ -43,55 +22,47 @@ impl Cell {
 pub struct ShadedTextProps {
     pub text: AttrValue,
     #[prop_or_default]
-    pub words: Rc<[Word]>,
+    pub marks: Rc<[Mark]>,
 }
 
 /// A text exactly as typed, with its most attended words marked.
 #[component]
 pub fn ShadedText(props: &ShadedTextProps) -> Html {
-    let spans = shade::spans(&props.text, &props.words).into_iter().map(|span| match span.shade {
+    let spans = shade::spans(&props.text, &props.marks).into_iter().map(|span| match span.shade {
         Shade::NONE => html! { span.text },
-        shade => html! { <mark class={shade_class(shade)}>{ span.text }</mark> },
+        shade => html! { <mark class={shade.class()}>{ span.text }</mark> },
     });
     html! { <div class="tl-text" dir="auto">{ for spans }</div> }
 }
 
-#[derive(PartialEq, Properties)]
-pub struct UniformityBadgeProps {
-    pub badge: Badge,
-    pub alpha: f64,
-    pub tau_a: f64,
-}
-
 /// Uniform, Distinct or Too short, with alpha and its threshold.
-#[component]
-pub fn UniformityBadge(
-    &UniformityBadgeProps { badge, alpha, tau_a }: &UniformityBadgeProps,
-) -> Html {
-    let sign = if badge == Badge::Distinct { '>' } else { '≤' };
-    // Two decimals must not show "0.18 > 0.18".
-    let digits = if sign == '>' && Hundredths::from(alpha) == tau_a.into() { 4 } else { 2 };
+pub fn uniformity_badge(uniformity: Uniformity) -> Html {
+    let badge = uniformity.badge;
     html! {
         <span class="tl-badge" data-uniformity={badge.key()} title={badge.advice()}>
             <strong>{ badge.label() }</strong>
-            if badge != Badge::TooShort {
-                { " " }<span>{ format!("α {alpha:.digits$} {sign} {tau_a:.digits$}") }</span>
+            if let Some(comparison) = uniformity.comparison() {
+                { " " }<span>{ comparison }</span>
             }
         </span>
     }
 }
 
-#[derive(PartialEq, Properties)]
-pub struct VerdictProps {
-    pub analysis: Rc<Analysis>,
+/// The result, in one line that screen readers announce.
+pub fn verdict(verdict: &Verdict) -> Html {
+    let class = classes!(
+        "tl-verdict",
+        verdict.escalates().then_some("tl-escalated"),
+        verdict.is_in_doubt().then_some("tl-in-doubt"),
+    );
+    html! { <p {class} role="status">{ verdict.in_words() }</p> }
 }
 
-/// Whether the chat escalates and why, in one line that screen readers announce.
-#[component]
-pub fn Verdict(props: &VerdictProps) -> Html {
+/// Each reason why the result may mislead.
+pub fn notices(sheet: &Sheet) -> Html {
     html! {
-        <p class={classes!("tl-verdict", props.analysis.escalate.then_some("tl-escalated"))} role="status">
-            { shade::verdict_in_words(&props.analysis) }
-        </p>
+        for notice in &sheet.notices {
+            <Notice tone={Tone::Warning}>{ notice.in_words() }</Notice>
+        }
     }
 }

@@ -3,8 +3,14 @@
 use turnlight_ui::{
     Go, Kept, ModelAction, ModelMenu, Models, Navigation, Notice, View, use_navigation,
 };
-use wasm_bindgen::UnwrapThrowExt;
+use wasm_bindgen::prelude::*;
 use yew::prelude::*;
+
+/// Shows the page in place of whatever `root` holds.
+#[wasm_bindgen(js_name = mountPage)]
+pub fn mount_page(root: web_sys::Element) {
+    yew::Renderer::<App>::with_root(root).render();
+}
 
 fn route(view: View) -> Html {
     match view {
@@ -24,7 +30,7 @@ fn view_in_address() -> View {
 }
 
 #[component]
-pub fn App() -> Html {
+fn App() -> Html {
     let models = use_reducer(Models::bundled);
     let navigation = use_reducer(|| Navigation { view: view_in_address(), ..Default::default() });
     // The address names the view, so that reloading, bookmarks and Back all work.

@@ -1,28 +1,17 @@
-//! What JavaScript calls: the Scorer, the element and the page's entry.
+//! What JavaScript calls. It holds no logic of its own, only the crossing.
 //!
-//! One wasm file serves them all, so `main` mounts nothing.
+//! One wasm file serves the Scorer, the element and the page, so `main` mounts nothing. Without
+//! the `views` feature it has the Scorer alone.
 
+#[cfg(feature = "views")]
 mod app;
-mod element;
+mod memory;
 mod scorer;
-
-use wasm_bindgen::prelude::*;
-
-/// Enough for the bundled model and the words of a few hundred chats.
-const STARTING_HEAP_BYTES: usize = 8 << 20;
-
-#[cfg(target_family = "wasm")]
-#[global_allocator]
-static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();
+#[cfg(feature = "views")]
+mod session;
+mod tape;
 
 fn main() {
     console_error_panic_hook::set_once();
-    // Each growth of wasm memory is slow and can set off a garbage collection, so grow it once.
-    drop(std::hint::black_box(Vec::<u8>::with_capacity(STARTING_HEAP_BYTES)));
-}
-
-/// Shows the page in place of whatever `root` holds.
-#[wasm_bindgen(js_name = mountPage)]
-pub fn mount_page(root: web_sys::Element) {
-    yew::Renderer::<app::App>::with_root(root).render();
+    memory::grow_once();
 }

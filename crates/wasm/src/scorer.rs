@@ -2,28 +2,12 @@
 
 use std::sync::Arc;
 
+use turnlight_chat::MAX_TURN_CHARS;
 use turnlight_model::{Model, Scorer};
 use wasm_bindgen::prelude::*;
 
-#[wasm_bindgen]
-extern "C" {
-    /// Makes an analysis object in one call, which is far cheaper than setting field after field.
-    pub type AnalysisBuilder;
-
-    #[wasm_bindgen(method)]
-    fn build(
-        this: &AnalysisBuilder,
-        escalate_at: Option<usize>,
-        reason: Option<&str>,
-        risk: &[f64],
-        attention: &[f64],
-        switch: &[f64],
-        cause: &[f64],
-        alpha: f64,
-        uniform: bool,
-        unreadable: &[usize],
-    ) -> JsValue;
-}
+use crate::memory;
+use crate::tape::to_js;
 
 /// A share in a loaded model.
 #[wasm_bindgen]
@@ -34,6 +18,7 @@ impl RawModel {
     /// Reads a model file.
     #[wasm_bindgen(constructor)]
     pub fn new(bytes: &[u8]) -> Result<Self, JsError> {
+        memory::ensure_room_to_load(bytes.len())?;
         Ok(Self(Arc::new(Model::from_bytes(bytes)?)))
     }
 
@@ -50,50 +35,52 @@ impl RawModel {
 
 /// One chat's scorer.
 #[wasm_bindgen]
-pub struct RawScorer {
-    scorer: Scorer,
-    builder: AnalysisBuilder,
-}
+pub struct RawScorer(Scorer);
 
 #[wasm_bindgen]
 impl RawScorer {
     /// A scorer on `model`.
     #[wasm_bindgen(constructor)]
-    pub fn new(model: &RawModel, builder: AnalysisBuilder) -> Result<Self, JsError> {
-        Ok(Self { scorer: Scorer::new(model.0.clone())?, builder })
+    pub fn new(model: &RawModel) -> Result<Self, JsError> {
+        memory::ensure_room_to_score("", 0)?;
+        Ok(Self(Scorer::new(model.0.clone())?))
     }
 
     /// A scorer on the embedded model.
-    pub fn bundled(builder: AnalysisBuilder) -> Result<Self, JsError> {
-        Self::new(&RawModel::bundled()?, builder)
+    pub fn bundled() -> Result<Self, JsError> {
+        Self::new(&RawModel::bundled()?)
     }
 
     /// Scores the next customer turn.
     pub fn push(&mut self, text: &str) -> Result<JsValue, JsError> {
-        self.scorer.push(text)?;
+        self.ensure_room_for(text)?;
+        self.0.push(text)?;
+        Ok(self.analysis())
+    }
+
+    /// Adds the bot's reply to the last turn.
+    pub fn reply(&mut self, text: &str) -> Result<JsValue, JsError> {
+        self.ensure_room_for(text)?;
+        self.0.reply(text)?;
         Ok(self.analysis())
     }
 
     /// Forgets all but the first `turns` turns.
     pub fn truncate(&mut self, turns: usize) -> JsValue {
-        self.scorer.truncate(turns);
+        self.0.truncate(turns);
         self.analysis()
     }
 
     /// The analysis of the turns so far.
     pub fn analysis(&self) -> JsValue {
-        let analysis = self.scorer.analysis();
-        let reason = analysis.reason.and_then(|reason| serde_json::to_value(reason).ok());
-        self.builder.build(
-            analysis.escalate_at,
-            reason.as_ref().and_then(|reason| reason.as_str()),
-            &analysis.risk,
-            &analysis.attention,
-            &analysis.switch,
-            &analysis.cause,
-            analysis.alpha,
-            analysis.uniform,
-            &analysis.unreadable,
-        )
+        to_js(&self.0.analysis())
+    }
+
+    fn ensure_room_for(&self, text: &str) -> Result<(), JsError> {
+        // A text past the limit is refused for that, which is the more useful thing to hear.
+        if text.chars().nth(MAX_TURN_CHARS).is_some() {
+            return Ok(());
+        }
+        memory::ensure_room_to_score(text, self.0.trace().steps().len())
     }
 }

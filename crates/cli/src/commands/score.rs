@@ -5,7 +5,8 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 use serde::Serialize;
-use turnlight_analysis::{Analysis, DocumentAnalysis};
+use turnlight_analysis::DocumentAnalysis;
+use turnlight_analysis::sheet::{Sheet, Verdict};
 use turnlight_model::Model;
 use turnlight_transcript::Record;
 
@@ -14,7 +15,7 @@ use crate::messages::{self, count};
 use crate::model::ModelArg;
 use crate::output::{self, Kind, Output};
 use crate::sheet::terminal::Terminal;
-use crate::sheet::{Privacy, Sheet, html};
+use crate::sheet::{Privacy, html};
 use crate::{parallel, progress};
 
 /// A shorter run needs no counter.
@@ -57,7 +58,7 @@ pub fn run(args: Args) -> Result<()> {
     let counter = (!io::stdout().is_terminal() || job.html && !job.json)
         .then(|| progress::bar("Scored", None));
     let mut records = args.input.records();
-    let (mut scored, mut escalated) = (0, 0);
+    let (mut scored, mut escalated, mut in_doubt) = (0, 0, 0);
     parallel::map_in_order(
         &mut records,
         |record| job.score(&record?),
@@ -65,6 +66,7 @@ pub fn run(args: Args) -> Result<()> {
             let Some(outcome) = messages::or_report(outcome) else { return Ok(()) };
             scored += 1;
             escalated += usize::from(outcome.escalates);
+            in_doubt += usize::from(outcome.is_in_doubt);
             if let Some(counter) =
                 counter.as_ref().filter(|counter| counter.elapsed() > COUNTER_DELAY)
             {
@@ -87,13 +89,22 @@ pub fn run(args: Args) -> Result<()> {
         [] => format!("Scored {}, of which {escalated} escalated.", count(scored, "chat")),
         _ => format!("Classified {}.", count(scored, "document")),
     };
+    let doubt = (in_doubt > 0).then(|| {
+        format!("{} did not escalate, but could not be judged in full.", count(in_doubt, "chat"))
+    });
     if let Some(mut report) = report.filter(|_| scored > 0) {
-        let omitted = if messages::failed() { " Some input could not be read." } else { "" };
-        report.write_all(html::foot(&format!("{summary}{omitted}")).as_bytes())?;
+        let omitted = messages::failed().then_some("Some input could not be read.");
+        let sentences = [Some(summary.as_str()), doubt.as_deref(), omitted];
+        report.write_all(
+            html::foot(&Vec::from_iter(sentences.into_iter().flatten()).join(" ")).as_bytes(),
+        )?;
         report.commit()?;
     }
     if !job.json && scored > usize::from(!job.html) {
         messages::note(summary);
+    }
+    if let Some(doubt) = doubt {
+        messages::warn(doubt);
     }
     Ok(())
 }
@@ -130,6 +141,7 @@ struct Outcome {
     printed: Vec<u8>,
     html: String,
     escalates: bool,
+    is_in_doubt: bool,
 }
 
 impl Job<'_> {
@@ -138,24 +150,31 @@ impl Job<'_> {
         let id = || record.id().to_owned();
         match record {
             Record::Chat(transcript) => {
-                let trace = self.model.trace(transcript.chat.exchanges()).with_context(id)?;
-                let analysis = Analysis { id: Some(id()), ..trace.analysis(&info.thresholds) };
-                let sheet = || Sheet::of_chat(transcript, &trace, &analysis, info, self.privacy);
-                Ok(Outcome { escalates: analysis.escalate, ..self.show(&analysis, sheet)? })
+                let chat = &transcript.chat;
+                let trace = self.model.trace(chat.exchanges()).with_context(id)?;
+                let analysis = trace.analysis(&info.thresholds).about(chat);
+                let tau_a = info.has_attention.then_some(info.thresholds.switches.tau_a);
+                let sheet =
+                    || self.privacy.chat(chat, Sheet::of_chat(chat, &trace, &analysis, tau_a));
+                let is_in_doubt = Verdict::of(&analysis).is_in_doubt();
+                Ok(Outcome {
+                    escalates: analysis.escalate,
+                    is_in_doubt,
+                    ..self.show(&analysis, sheet)?
+                })
             }
             Record::Document(document) => {
                 let analysis = self.model.classify(&document.text).with_context(id)?;
                 let line = Classified::new(&document.id, &analysis, &info.classes);
-                self.show(&line, || Sheet::of_document(document, &analysis, info, self.privacy))
+                self.show(&line, || {
+                    let sheet = Sheet::of_document(document, &analysis, &info.classes);
+                    self.privacy.document(document, &analysis, sheet)
+                })
             }
         }
     }
 
-    fn show<'a>(
-        &self,
-        line: &impl Serialize,
-        sheet: impl FnOnce() -> Sheet<'a>,
-    ) -> Result<Outcome> {
+    fn show(&self, line: &impl Serialize, sheet: impl FnOnce() -> Sheet) -> Result<Outcome> {
         let mut outcome = Outcome::default();
         if self.json {
             output::json_line(&mut outcome.printed, line)?;
@@ -163,7 +182,7 @@ impl Job<'_> {
         if let Some(terminal) = &self.terminal {
             outcome.printed = terminal.draw(&sheet()).into_bytes();
         } else if self.html {
-            outcome.html = sheet().html();
+            outcome.html = html::section(&sheet());
         }
         Ok(outcome)
     }

@@ -5,12 +5,11 @@ use anyhow::{Context, Result, anyhow, ensure};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use turnlight_analysis::Analysis;
-use turnlight_analysis::shade::{Column, Shade, Span};
+use turnlight_analysis::sheet::Sheet;
 use turnlight_switches::{Fired, Thresholds, Tracker};
 use turnlight_transcript::{Problem, json_values};
 
 use crate::sheet::terminal::Terminal;
-use crate::sheet::{Row, Sheet, badge};
 use crate::{input, messages, output};
 
 /// Apply uniformity and the three switches to any model's attention logits
@@ -75,7 +74,8 @@ pub fn run(args: Args) -> Result<()> {
                 &Line { id: &id, alpha, uniform, attention, switch, fired },
             )?;
         } else {
-            out.write_all(terminal.draw(&sheet(id, &analysis, thresholds.tau_a)).as_bytes())?;
+            let sheet = Sheet::of_switches(id, &analysis, thresholds.tau_a);
+            out.write_all(terminal.draw(&sheet).as_bytes())?;
         }
         out.flush()?;
     }
@@ -97,34 +97,4 @@ fn analyse(logits: &Value, thresholds: &Thresholds) -> Result<Analysis> {
         fired,
         ..Analysis::default()
     })
-}
-
-fn sheet(title: String, analysis: &Analysis, tau_a: f64) -> Sheet<'static> {
-    let columns = [Column::Attention, Column::Switch];
-    let row = |(turn, fired): (usize, &Fired)| {
-        let kinds = [
-            (fired.attention, "attention"),
-            (fired.context, "context"),
-            (fired.variation, "variation"),
-        ];
-        let names =
-            kinds.into_iter().filter(|(fired, _)| *fired).flat_map(|(_, name)| [", ", name]);
-        Row {
-            label: turn.to_string(),
-            cells: columns.iter().filter_map(|column| column.cell(analysis, turn)).collect(),
-            is_scored: true,
-            spans: names.skip(1).map(|text| Span { text, shade: Shade::NONE }).collect(),
-            ..Row::default()
-        }
-    };
-    Sheet {
-        title,
-        verdict: messages::count(analysis.fired.len(), "turn"),
-        escalates: false,
-        badge: Some(badge(analysis, tau_a)),
-        warning: None,
-        unit: "Turn",
-        headings: columns.map(Column::title).into(),
-        rows: (1..).zip(&analysis.fired).map(row).collect(),
-    }
 }

@@ -1,154 +1,136 @@
-//! Sheets as one static, printable page.
+//! Sheets as one static, printable page. It is written as it goes, so it comes in three parts.
 
-use std::fmt::{self, Display, Write};
-
+use maud::{DOCTYPE, Markup, PreEscaped, html};
 use turnlight_analysis::shade::{Column, Hundredths, Shade};
+use turnlight_analysis::sheet::{Row, RowKind, Sheet, Tone};
+use turnlight_mask::WHAT_IS_MASKED;
 use turnlight_model::Info;
 
-use super::{Privacy, Row, Sheet};
+use super::{Heading, Privacy, headings, read_first};
 
-const STYLE: &str = include_str!("report.css");
+const STYLE: &str =
+    concat!(include_str!("../../../../www/styles/theme.css"), include_str!("report.css"));
 
 /// All that comes before the first sheet.
 pub fn head(info: &Info, privacy: Privacy) -> String {
-    let name = privacy.shown(&info.name);
-    let privacy = match privacy {
-        Privacy::Masked => "E-mail addresses and card and phone numbers are masked; names remain.",
+    let masking = match privacy {
+        Privacy::Masked => WHAT_IS_MASKED,
         Privacy::AsTyped => "Nothing is masked.",
     };
-    let mut legend = String::new();
-    if info.classes.is_empty() {
-        let threshold = Hundredths::from(info.thresholds.risk);
-        legend = format!(
-            "<dt>Risk</dt><dd>The probability of escalation just after each turn. A chat escalates at {threshold}.</dd>\n"
-        );
-        let shown = [info.has_attention, info.has_attention, info.has_cause];
-        let columns = Column::ALL.into_iter().zip(shown).filter(|(_, shown)| *shown);
-        legend.extend(columns.map(|(column, _)| {
-            format!("<dt>{}</dt><dd>{}</dd>\n", column.title(), column.meaning())
-        }));
-        legend = format!("<dl>\n{legend}</dl>\n");
-    }
-    format!(
-        r#"<!doctype html>
-<html lang="en">
-<head>
-<meta charset="utf-8">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<title>Turnlight report</title>
-<style>
-{STYLE}</style>
-</head>
-<body>
-<header>
-<h1>Turnlight report</h1>
-<p>Scored by {} ({}). {privacy}</p>
-{legend}</header>
-<main>
-"#,
-        Escaped(&name),
-        Escaped(&info.id),
-    )
+    finish(html! {
+        (DOCTYPE)
+        (PreEscaped(r#"<html lang="en">"#))
+        head {
+            meta charset="utf-8";
+            meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'";
+            meta name="viewport" content="width=device-width, initial-scale=1";
+            title { "Turnlight report" }
+            style { (PreEscaped(STYLE)) }
+        }
+        (PreEscaped(r#"<body class="tl-root">"#))
+        header {
+            h1 { "Turnlight report" }
+            p { "Scored by " (privacy.shown(&info.name)) " (" (info.id) "). " (masking) }
+            @if info.classes.is_empty() { (legend(info)) }
+        }
+        (PreEscaped("<main>"))
+    })
+}
+
+/// One sheet.
+pub fn section(sheet: &Sheet) -> String {
+    let (verdict, headings) = (&sheet.verdict, headings(sheet));
+    finish(html! {
+        section {
+            h2 { bdi { (sheet.title) } }
+            p.verdict.alarm[verdict.escalates()].warning[verdict.is_in_doubt()] { (verdict.in_words()) }
+            @if let Some(advice) = read_first(sheet) { p { (advice) } }
+            @if let Some(uniformity) = sheet.uniformity {
+                p {
+                    b.badge data-uniformity=(uniformity.badge.key()) { (uniformity.badge.label()) }
+                    " " (uniformity.in_words())
+                }
+            }
+            @for notice in &sheet.notices { p.warning { (notice.in_words()) } }
+            @if !sheet.rows.is_empty() {
+                table {
+                    thead {
+                        tr {
+                            th scope="col" { (sheet.unit) }
+                            th.text scope="col" { "Text" }
+                            @for heading in &headings { th.cell scope="col" { (heading.title()) } }
+                        }
+                    }
+                    tbody { @for row in &sheet.rows { (table_row(row, &headings)) } }
+                }
+            }
+        }
+    })
 }
 
 /// All that comes after the last sheet.
 pub fn foot(summary: &str) -> String {
-    format!("</main>\n<footer><p>{}</p></footer>\n</body>\n</html>\n", Escaped(summary))
+    finish(html! {
+        (PreEscaped("</main>"))
+        footer { p { (summary) } }
+        (PreEscaped("</body></html>"))
+    })
 }
 
-impl Sheet<'_> {
-    pub fn html(&self) -> String {
-        let mut out = String::new();
-        write_sheet(&mut out, self).expect("writing to a string cannot fail");
-        out
-    }
-}
-
-fn write_sheet(out: &mut String, sheet: &Sheet<'_>) -> fmt::Result {
-    let class = if sheet.escalates { "verdict alarm" } else { "verdict" };
-    writeln!(out, "<section>\n<h2><bdi>{}</bdi></h2>", Escaped(&sheet.title))?;
-    writeln!(out, "<p class=\"{class}\">{}</p>", Escaped(&sheet.verdict))?;
-    if let Some((badge, detail)) = &sheet.badge {
-        writeln!(
-            out,
-            "<p><b class=\"badge\" data-uniformity=\"{}\">{}</b> {}</p>",
-            badge.key(),
-            badge.label(),
-            Escaped(detail)
-        )?;
-    }
-    if let Some(warning) = sheet.warning {
-        writeln!(out, "<p class=\"warning\">{warning}</p>")?;
-    }
-    if !sheet.rows.is_empty() {
-        write!(
-            out,
-            "<table>\n<thead><tr><th scope=\"col\">{}</th><th scope=\"col\" class=\"text\">Text</th>",
-            sheet.unit
-        )?;
-        for heading in &sheet.headings {
-            write!(out, "<th scope=\"col\" class=\"cell\">{heading}</th>")?;
+fn legend(info: &Info) -> Markup {
+    let columns = Column::ALL
+        .into_iter()
+        .filter(|column| column.is_given(info.has_attention, info.has_cause));
+    html! {
+        dl {
+            dt { (Heading::Risk.title()) }
+            dd {
+                "The probability of escalation just after each turn. A chat escalates at "
+                (Hundredths::from(info.thresholds.risk)) "."
+            }
+            @for column in columns { dt { (column.title()) } dd { (column.meaning()) } }
         }
-        out.push_str("</tr></thead>\n<tbody>\n");
-        for row in &sheet.rows {
-            write_row(out, row, &sheet.headings)?;
-        }
-        out.push_str("</tbody>\n</table>\n");
     }
-    out.write_str("</section>\n")
 }
 
-fn write_row(out: &mut String, row: &Row<'_>, headings: &[&str]) -> fmt::Result {
-    if row.is_scored {
-        let class = if row.escalates { " class=\"escalates\"" } else { "" };
-        write!(out, "<tr data-turn=\"{}\"{class}>", row.label)?;
-    } else {
-        out.push_str("<tr class=\"context\">");
+fn table_row(row: &Row, headings: &[Heading]) -> Markup {
+    if row.kind == RowKind::Divider {
+        return html! { tr.divider { td colspan=(2 + headings.len()) { (&*row.text) } } };
     }
-    let columns = 1 + headings.len() - row.cells.len();
-    write!(
-        out,
-        "<th scope=\"row\">{}</th><td class=\"text\" colspan=\"{columns}\"><div dir=\"auto\">",
-        row.label
-    )?;
-    for span in &row.spans {
-        match span.shade {
-            Shade::NONE => write!(out, "{}", Escaped(span.text))?,
-            shade => {
-                write!(out, "<mark class=\"s{}\">{}</mark>", shade.level(), Escaped(span.text))?
+    let cells = Heading::cells(headings, row);
+    html! {
+        tr.context[row.turn().is_none()].key[row.is_key()].escalates[row.escalates()] data-turn=[row.turn()] {
+            th scope="row" { (row.label()) }
+            td.text colspan=(1 + headings.len() - cells.len()) {
+                div dir="auto" {
+                    @for span in row.spans() {
+                        @if span.shade == Shade::NONE { (span.text) }
+                        @else { mark class=(span.shade.class()) { (span.text) } }
+                    }
+                }
+                @for remark in &row.remarks {
+                    small.alarm[remark.tone() == Tone::Alarm].warning[remark.tone() == Tone::Warning] {
+                        (remark.in_words())
+                    }
+                }
+            }
+            @for (cell, heading) in cells.iter().zip(headings) {
+                td.cell.(cell.shade.class()) data-column=(heading.key()) { (cell.value) }
             }
         }
     }
-    out.push_str("</div>");
-    for remark in &row.remarks {
-        write!(out, "<small>{remark}</small>")?;
-    }
-    out.push_str("</td>");
-    for (&(value, shade), heading) in row.cells.iter().zip(headings) {
-        write!(
-            out,
-            "<td class=\"cell s{}\" data-column=\"{}\">{}</td>",
-            shade.level(),
-            heading.to_lowercase(),
-            Hundredths::from(value)
-        )?;
-    }
-    out.write_str("</tr>\n")
 }
 
-struct Escaped<'a>(&'a str);
-
-impl Display for Escaped<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.chars().try_for_each(|c| match c {
-            '&' => f.write_str("&amp;"),
-            '<' => f.write_str("&lt;"),
-            '>' => f.write_str("&gt;"),
-            '"' => f.write_str("&quot;"),
-            // The file may be printed to a terminal too.
-            c if c.is_ascii_control() && c != '\n' && c != '\t' => write!(f, "&#{};", u32::from(c)),
-            c => f.write_char(c),
-        })
+/// The markup as a line of the file. That may be printed to a terminal too, so control characters
+/// are spelled out.
+fn finish(markup: Markup) -> String {
+    let mut line = String::with_capacity(markup.0.len() + 1);
+    for letter in markup.0.chars() {
+        if letter.is_ascii_control() && letter != '\n' && letter != '\t' {
+            line += &format!("&#{};", u32::from(letter));
+        } else {
+            line.push(letter);
+        }
     }
+    line + "\n"
 }

@@ -4,11 +4,12 @@ use std::fmt::{self, Write};
 
 use anstream::ColorChoice;
 use anstyle::{Ansi256Color, AnsiColor, Style};
-use turnlight_analysis::shade::{Hundredths, Shade};
+use turnlight_analysis::shade::{Cell, Shade};
+use turnlight_analysis::sheet::{Row, RowKind, Sheet, Tone};
 use unicode_segmentation::UnicodeSegmentation;
 use unicode_width::UnicodeWidthStr;
 
-use super::{Row, Sheet};
+use super::{Heading, headings, read_first};
 use crate::output::safe;
 
 const PLAIN: Style = Style::new();
@@ -56,68 +57,92 @@ impl Terminal {
         }
     }
 
-    pub fn draw(&self, sheet: &Sheet<'_>) -> String {
+    pub fn draw(&self, sheet: &Sheet) -> String {
         let mut out = String::new();
         self.write(&mut out, sheet).expect("writing to a string cannot fail");
         out
     }
 
-    fn write(&self, out: &mut String, sheet: &Sheet<'_>) -> fmt::Result {
-        let verdict = if sheet.escalates { ALARM } else { PLAIN };
-        self.wrap(
-            out,
-            0,
-            &[(&safe(&sheet.title), BOLD), ("  ", PLAIN), (&sheet.verdict, verdict)],
-        )?;
-        if let Some((badge, detail)) = &sheet.badge {
-            self.wrap(out, 0, &[(badge.label(), BOLD), (". ", PLAIN), (detail, MUTED)])?;
+    fn write(&self, out: &mut String, sheet: &Sheet) -> fmt::Result {
+        let style = match &sheet.verdict {
+            verdict if verdict.escalates() => ALARM,
+            verdict if verdict.is_in_doubt() => WARNING,
+            _ => PLAIN,
+        };
+        let verdict = sheet.verdict.in_words();
+        self.wrap(out, 0, &[(&safe(&sheet.title), BOLD), ("  ", PLAIN), (&verdict, style)])?;
+        if let Some(advice) = read_first(sheet) {
+            self.wrap(out, 0, &[(&advice, PLAIN)])?;
         }
-        if let Some(warning) = sheet.warning {
-            self.wrap(out, 0, &[(warning, WARNING)])?;
+        if let Some(uniformity) = sheet.uniformity {
+            let (label, detail) = (uniformity.badge.label(), uniformity.in_words());
+            self.wrap(out, 0, &[(label, BOLD), (". ", PLAIN), (&detail, MUTED)])?;
+        }
+        for notice in &sheet.notices {
+            self.wrap(out, 0, &[(&notice.in_words(), WARNING)])?;
         }
         if !sheet.rows.is_empty() {
-            let label_width =
-                sheet.rows.iter().map(|row| row.label.len()).fold(sheet.unit.len(), usize::max);
-            let widths: Vec<_> =
-                sheet.headings.iter().map(|title| title.len().max(CELL_WIDTH)).collect();
-            let mut header = format!("{:>label_width$}", sheet.unit);
-            for (title, width) in sheet.headings.iter().zip(&widths) {
-                write!(header, " {title:^width$}")?;
-            }
-            self.paint(out, header.trim_end(), MUTED)?;
-            out.push('\n');
-            for row in &sheet.rows {
-                self.row(out, row, label_width, &widths)?;
-            }
+            self.table(out, sheet)?;
         }
         out.write_char('\n')
+    }
+
+    fn table(&self, out: &mut String, sheet: &Sheet) -> fmt::Result {
+        let headings = headings(sheet);
+        let label_width =
+            sheet.rows.iter().map(|row| row.label().width()).fold(sheet.unit.len(), usize::max);
+        let widths: Vec<_> =
+            headings.iter().map(|heading| heading.title().len().max(CELL_WIDTH)).collect();
+        let mut header = format!("{:>label_width$}", sheet.unit);
+        for (heading, width) in headings.iter().zip(&widths) {
+            write!(header, " {:^width$}", heading.title())?;
+        }
+        self.paint(out, header.trim_end(), MUTED)?;
+        out.push('\n');
+        for row in &sheet.rows {
+            if row.kind == RowKind::Divider {
+                self.wrap(
+                    out,
+                    0,
+                    &[(&format!("{} {}", "─".repeat(label_width + 1), row.text), BOLD)],
+                )?;
+            } else {
+                self.row(out, row, &Heading::cells(&headings, row), label_width, &widths)?;
+            }
+        }
+        Ok(())
     }
 
     fn row(
         &self,
         out: &mut String,
-        row: &Row<'_>,
+        row: &Row,
+        cells: &[Cell],
         label_width: usize,
         widths: &[usize],
     ) -> fmt::Result {
-        let base = if row.is_scored { PLAIN } else { MUTED };
-        let accent = if row.escalates { ALARM } else { base };
-        self.paint(out, &format!("{:>label_width$}", row.label), accent)?;
-        for (&(value, shade), width) in row.cells.iter().zip(widths) {
-            let mark = if self.colour { ' ' } else { MARKS[shade.level()] };
-            let cell = format!(" {}{mark}", Hundredths::from(value));
+        let base = if row.turn().is_some() { PLAIN } else { MUTED };
+        let accent = if row.escalates() { ALARM } else { base };
+        self.paint(out, &format!("{:>label_width$}", row.label()), accent)?;
+        for (cell, width) in cells.iter().zip(widths) {
+            let mark = if self.colour { ' ' } else { MARKS[cell.shade.level()] };
+            let number = format!(" {}{mark}", cell.value);
             out.push(' ');
-            self.paint(out, &format!("{cell:^width$}"), shaded(shade, PLAIN))?;
+            self.paint(out, &format!("{number:^width$}"), shaded(cell.shade, PLAIN))?;
         }
-        let remarks = format!(" [{}]", row.remarks.join("; "));
+        let remarks: Vec<_> = row.remarks.iter().map(|remark| remark.in_words()).collect();
+        let remarks = format!(" [{}]", remarks.join("; "));
         let mut pieces: Vec<_> =
-            row.spans.iter().map(|span| (span.text, shaded(span.shade, base))).collect();
-        if !row.remarks.is_empty() {
-            pieces.push((&remarks, if row.is_scored && !row.escalates { WARNING } else { accent }));
+            row.spans().iter().map(|span| (span.text, shaded(span.shade, base))).collect();
+        match row.remarks.iter().map(|remark| remark.tone()).min() {
+            Some(Tone::Alarm) => pieces.push((&remarks, ALARM)),
+            Some(Tone::Warning) => pieces.push((&remarks, WARNING)),
+            Some(Tone::Plain) => pieces.push((&remarks, if row.is_key() { BOLD } else { MUTED })),
+            None => {}
         }
         let beside = label_width + widths.iter().map(|width| width + 1).sum::<usize>() + 2;
         let indent = if beside + NARROWEST_TEXT <= self.width { beside } else { label_width + 2 };
-        let used = match row.cells[..] {
+        let used = match cells {
             [] => label_width,
             _ if indent == beside => beside - 2,
             _ => {

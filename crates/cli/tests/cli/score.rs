@@ -131,6 +131,42 @@ fn colour_is_for_terminals_unless_asked_for() {
     );
 }
 
+#[test]
+fn the_terminal_and_the_report_name_the_key_turns() {
+    let scratch = Scratch::new();
+    scratch.write("chat", chat("c", &["hello", "let me talk to a human"]));
+    scratch.run(&["score", "chat", "--html", "a.html"]).succeeds();
+    for shown in [scratch.run(&["score", "chat"]).succeeds().stdout, scratch.read("a.html")] {
+        assert!(shown.contains("Read turn 2 first."), "{shown}");
+        assert_eq!(shown.matches("Key turn").count(), 1, "{shown}");
+    }
+}
+
+#[test]
+fn what_follows_a_handoff_is_marked_and_is_neither_a_reason_nor_calm() {
+    let turns = [
+        ("customer", "What time do you open on Saturday?"),
+        ("bot", "I'm transferring you to a colleague."),
+        ("customer", "this is useless, let me talk to a human"),
+    ];
+    let turns = turns.map(|(role, text)| json!({"role": role, "text": text}));
+    let scratch = Scratch::new();
+    scratch.write("chat", json!({"turns": turns}).to_string());
+    let outcome = scratch.run(&["score", "chat", "--json", "--html", "a.html"]).succeeds();
+    let line = &outcome.json()[0];
+    assert_eq!(
+        [&line["escalate"], &line["handoff_at"], &line["unjudged"]],
+        [&json!(false), &json!(1), &json!(1)]
+    );
+    assert!(outcome.stderr.contains("could not be judged in full"), "{}", outcome.stderr);
+    for shown in [scratch.run(&["score", "chat"]).succeeds().stdout, scratch.read("a.html")] {
+        assert!(
+            shown.contains("Handed to a person") && !shown.contains("No clear cause"),
+            "{shown}"
+        );
+    }
+}
+
 /// The page's text, as far as a test needs it.
 fn without_tags(html: &str) -> String {
     html.split('<').filter_map(|piece| Some(piece.split_once('>')?.1)).collect()

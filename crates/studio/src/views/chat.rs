@@ -1,9 +1,9 @@
 //! A study's chat. Every method goes through the same markup, with no numbers and no name.
 
-use turnlight_analysis::shade::{Shade, rows};
+use turnlight_analysis::shade::Shade;
 use turnlight_chat::Role;
 use turnlight_ratings::StudyChat;
-use turnlight_ui::{ShadedText, shade_class};
+use turnlight_ui::ShadedText;
 use yew::prelude::*;
 
 /// How customer turns are drawn.
@@ -16,7 +16,7 @@ pub enum Look<'a> {
 
 pub fn chat(chat: &StudyChat, look: &Look) -> Html {
     let chat = chat.to_chat();
-    let lines = rows(&chat).map(|row| {
+    let lines = chat.messages().into_iter().map(|row| {
         let text = html! { <ShadedText text={row.text.to_owned()} /> };
         let Some(turn) = row.turn else {
             let who = if row.role == Role::Bot { "Bot" } else { "Agent" };
@@ -29,7 +29,7 @@ pub fn chat(chat: &StudyChat, look: &Look) -> Html {
                 let shade = shades.get(turn - 1).copied().unwrap_or_default();
                 let depth = format!("Shade {} of {}.", shade.level(), Shade::DEEPEST.level());
                 html! {
-                    <li class={classes!("tl-said", shade_class(shade))}>
+                    <li class={classes!("tl-said", shade.class())}>
                         { number }{ text }<span class="tl-hidden">{ depth }</span>
                     </li>
                 }
@@ -52,7 +52,7 @@ pub fn legend() -> Html {
     html! {
         <p class="tl-blues tl-muted tl-small">
             { "Less influence" }
-            <span>for shade in Shade::all() { <i class={shade_class(shade)} /> }</span>
+            <span>for shade in Shade::all() { <i class={shade.class()} /> }</span>
             { "More" }
         </p>
     }

@@ -33,6 +33,7 @@ pub(crate) async fn chat(line: &mut Value, pace: &Pace) -> Result<Record, Proble
         lang: optional(line, "lang", "text", label)?,
         started_at: optional(line, "started_at", "text", label)?,
         customer_name: optional(line, "customer_name", "text", label)?,
+        incomplete: optional(line, "incomplete", "true or false", flag)?.unwrap_or_default(),
     };
     let mut message_ids = Vec::with_capacity(turns.len());
     for (number, message) in (1..).zip(turns) {
@@ -44,7 +45,12 @@ pub(crate) async fn chat(line: &mut Value, pace: &Pace) -> Result<Record, Proble
     }
     chat.escalate = chat.escalate.or(chat.escalate_at.map(|_| true));
     chat.handoff_at = chat.handoff();
-    Ok(Record::Chat(Transcript { chat, message_ids, ..Transcript::default() }))
+    Ok(Record::Chat(Transcript {
+        incomplete: chat.incomplete,
+        chat,
+        message_ids,
+        ..Transcript::default()
+    }))
 }
 
 pub(crate) fn document(line: &mut Value) -> Result<Record, Problem> {

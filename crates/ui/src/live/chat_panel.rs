@@ -1,4 +1,4 @@
-use turnlight_analysis::shade::{Badge, top_causes};
+use turnlight_analysis::sheet::{self, Piece};
 use web_sys::Element;
 use yew::prelude::*;
 
@@ -6,7 +6,7 @@ use super::composer::Composer;
 use super::scroller::Scroller;
 use super::slider::Slider;
 use super::state::{Action, State};
-use crate::{Picked, Progress, Transcript, UniformityBadge, Verdict, columns_of, focus_turn};
+use crate::{Picked, Progress, Transcript, focus_turn, notices, uniformity_badge, verdict};
 
 /// The verdict, the transcript, and the controls that move through it or add to it.
 pub fn chat_panel(
@@ -15,34 +15,29 @@ pub fn chat_panel(
     ontranscript: &Callback<Picked>,
     message_box: &NodeRef,
 ) -> Html {
-    let analysis = &state.analysis;
-    let badge = Badge::of(analysis);
-    let columns = columns_of(analysis);
-    let has_attention = state.model.info().has_attention;
-    let position = (state.scorer.clone(), state.lines.0.len());
-    let key_turns = top_causes(analysis);
+    let sheet = &state.sheet;
+    let position = (state.scorer.clone(), sheet.rows.len());
     let just_opened = state.untouched && state.scored == state.turns;
-    let reveal = key_turns.first().copied().filter(|_| just_opened);
+    let reveal = sheet.key_turns.first().copied().filter(|_| just_opened);
     html! {
         <section class="tl-panel tl-chat" aria-label="Chat">
             <header>
-                <Verdict analysis={analysis.clone()} />
-                if has_attention {
-                    <UniformityBadge {badge} alpha={analysis.alpha} tau_a={state.thresholds.switches.tau_a} />
-                }
+                { verdict(&sheet.verdict) }
+                { sheet.uniformity.map(uniformity_badge) }
                 <p class="tl-muted tl-small">
-                    { read_first(&key_turns) }
-                    if has_attention { { badge.advice() } }
+                    { read_first(&sheet.key_turns) }
+                    if let Some(uniformity) = sheet.uniformity { { " " }{ uniformity.badge.advice() } }
                 </p>
+                { notices(sheet) }
             </header>
             <Scroller {position} {reveal}>
-                if state.lines.0.is_empty() {
+                if sheet.rows.is_empty() {
                     <div class="tl-empty">
                         <strong>{ "Type what a customer might say to a bot." }</strong>
                         { "Or drop a transcript here, or paste one." }
                     </div>
                 } else {
-                    <Transcript lines={state.lines.clone()} {columns} trusted={badge.trusted()} />
+                    <Transcript {sheet} columns={sheet.columns.clone()} />
                 }
             </Scroller>
             <footer>
@@ -53,34 +48,26 @@ pub fn chat_panel(
                     { timeline(state, act) }
                 }
                 <Composer {act} {ontranscript} node={message_box} refused={state.refused.clone()}
-                    can_undo={state.last_sent().is_some()} />
+                    undo={state.undo()} />
             </footer>
         </section>
     }
 }
 
-/// "Read turns 3, 4 and 6 first.", with each number a link to its turn.
-fn read_first(turns: &[usize]) -> Html {
-    let links = turns.iter().enumerate().map(|(place, &turn)| {
-        let before = match place {
-            0 if turns.len() == 1 => "Read turn ",
-            0 => "Read turns ",
-            _ if place + 1 == turns.len() => " and ",
-            _ => ", ",
-        };
+/// Says which turns to read first, with each number a link to its turn.
+fn read_first(key_turns: &[usize]) -> Html {
+    let draw = |piece| {
+        let Piece::Turn(turn) = piece else { return html! { piece.to_string() } };
         let onclick = move |event: MouseEvent| {
             if let Ok(Some(panel)) = event.target_unchecked_into::<Element>().closest(".tl-chat") {
                 focus_turn(&panel, turn);
             }
         };
         html! {
-            <>
-                { before }
-                <button type="button" class="tl-link" aria-label={format!("Go to turn {turn}")} {onclick}>{ turn }</button>
-            </>
+            <button type="button" class="tl-link" aria-label={format!("Go to turn {turn}")} {onclick}>{ turn }</button>
         }
-    });
-    html! { if !turns.is_empty() { { for links }{ " first. " } } }
+    };
+    sheet::read_first(key_turns).into_iter().map(draw).collect()
 }
 
 fn timeline(state: &State, act: &Callback<Action>) -> Html {

@@ -1,8 +1,9 @@
+use turnlight_chat::{Role, Turn};
 use web_sys::HtmlTextAreaElement;
 use yew::prelude::*;
 
 use super::intake::{is_transcript, pasted, pasted_text};
-use super::state::Action;
+use super::state::{Action, Undo};
 use crate::{Picked, Shared};
 
 #[derive(PartialEq, Properties)]
@@ -12,10 +13,10 @@ pub struct ComposerProps {
     pub ontranscript: Callback<Picked>,
     pub node: NodeRef,
     pub refused: Option<Shared<String>>,
-    pub can_undo: bool,
+    pub undo: Option<Undo>,
 }
 
-/// The box for the customer's next message. The browser holds its text, so typing renders nothing.
+/// The box for the next message. The browser holds its text, so typing renders nothing.
 #[component]
 pub fn Composer(props: &ComposerProps) -> Html {
     use_effect_with((props.refused.clone(), props.node.clone()), |(refused, node)| {
@@ -25,20 +26,20 @@ pub fn Composer(props: &ComposerProps) -> Html {
     });
     let send = {
         let (node, act) = (props.node.clone(), props.act.clone());
-        Callback::from(move |()| {
+        Callback::from(move |role| {
             let Some(field) = node.cast::<HtmlTextAreaElement>() else { return };
             let text = field.value();
             if !text.trim().is_empty() {
                 field.set_value("");
-                act.emit(Action::Send(text));
+                act.emit(Action::Send(Turn::new(role, text)));
             }
         })
     };
-    let onclick = send.reform(|_| ());
+    let [as_customer, as_bot] = [Role::Customer, Role::Bot].map(|role| send.reform(move |_| role));
     let onkeydown = move |event: KeyboardEvent| {
         if event.key() == "Enter" && !event.shift_key() && !event.is_composing() {
             event.prevent_default();
-            send.emit(());
+            send.emit(if event.alt_key() { Role::Bot } else { Role::Customer });
         }
     };
     let ontranscript = props.ontranscript.clone();
@@ -53,8 +54,12 @@ pub fn Composer(props: &ComposerProps) -> Html {
             <textarea ref={&props.node} rows="1" dir="auto" aria-label="Customer message"
                 placeholder="Customer message" autocomplete="off" spellcheck="false" enterkeyhint="send"
                 {onkeydown} {onpaste} />
-            <button type="button" {onclick}>{ "Send" }</button>
-            <button type="button" disabled={!props.can_undo} onclick={props.act.reform(|_| Action::Undo)}>
+            <button type="button" onclick={as_customer}>{ "Send" }</button>
+            <button type="button" title="Add this as the bot's message (Alt+Enter)" onclick={as_bot}>
+                { "As bot" }
+            </button>
+            <button type="button" disabled={props.undo.is_none()} title={props.undo.map(Undo::in_words)}
+                onclick={props.act.reform(|_| Action::Undo)}>
                 { "Undo" }
             </button>
         </div>

@@ -1,7 +1,9 @@
 use std::rc::Rc;
 
 use turnlight_analysis::DocumentAnalysis;
-use turnlight_analysis::shade::{Column, Shade};
+use turnlight_analysis::shade::Cell;
+use turnlight_analysis::sheet::{RowKind, Sheet};
+use turnlight_chat::Document;
 use turnlight_transcript::decode;
 use wasm_bindgen_futures::spawn_local;
 use web_sys::HtmlTextAreaElement;
@@ -12,7 +14,7 @@ use super::chooser::pager;
 use super::intake::{use_model_or, use_page_paste};
 use crate::opener::holds_documents;
 use crate::{
-    Cell, ChatFile, DropZone, FileButton, Notice, Picked, ShadedText, Tone, count, use_chat_file,
+    ChatFile, DropZone, FileButton, Notice, Picked, ShadedText, cell, notices, use_chat_file,
 };
 
 /// Enough of the unread text to recognise it, and little enough to lay out at once.
@@ -99,7 +101,7 @@ pub fn DocumentView(ViewProps { model, is_shown }: &ViewProps) -> Html {
                 Some(Err(error)) => html! { <Notice>{ error.to_string() }</Notice> },
                 Some(Ok(analysis)) => html! {
                     <div class="tl-columns">
-                        { reading(&source.text, analysis, &classes[analysis.class]) }
+                        { reading(&source.text, analysis, classes) }
                         { ranking(analysis, classes) }
                     </div>
                 },
@@ -108,53 +110,47 @@ pub fn DocumentView(ViewProps { model, is_shown }: &ViewProps) -> Html {
     }
 }
 
-fn reading(text: &str, analysis: &DocumentAnalysis, class: &str) -> Html {
-    let sentences = &analysis.sentences;
-    let rows = (1_usize..).zip(sentences).map(|(number, sentence)| {
-        let cell = sentence.attention.map(|weight| {
-            Cell::new(weight, Shade::of_attention(weight, sentences.len()))
-                .view(Some(Column::Attention))
-        });
-        let words: Rc<[_]> = sentence.words[..].into();
+fn reading(text: &str, analysis: &DocumentAnalysis, classes: &[String]) -> Html {
+    let document = Document { text: text.to_owned(), ..Document::default() };
+    let sheet = Sheet::of_document(&document, analysis, classes);
+    let sentences = sheet.rows.iter().filter(|row| row.kind != RowKind::Unread).map(|row| {
+        let cells =
+            sheet.columns.iter().filter_map(|&column| Some(cell(row.cell(column)?, Some(column))));
         html! {
-            <div role="row" class="tl-row" data-sentence={number.to_string()}>
-                <div role="rowheader" class="tl-who">{ number }</div>
+            <div role="row" class="tl-row" data-sentence={row.label()}>
+                <div role="rowheader" class="tl-who">{ row.label() }</div>
                 <div role="cell" class="tl-message">
-                    <ShadedText text={text[sentence.bytes.clone()].to_owned()} {words} />
+                    <ShadedText text={row.text.clone()} marks={row.marks.clone()} />
                 </div>
-                { for cell }
+                { for cells }
             </div>
         }
     });
+    let unread = sheet.rows.iter().find(|row| row.kind == RowKind::Unread);
     html! {
         <section class="tl-panel tl-stack">
-            <p class="tl-verdict tl-classified" role="status">{ "Predicted class: " }<bdi>{ class }</bdi></p>
+            <p class="tl-verdict tl-classified" role="status">
+                { "Predicted class: " }<bdi>{ &classes[analysis.class] }</bdi>
+            </p>
             <div class="tl-transcript" role="table" aria-label="Sentences">
                 <div role="row" class="tl-row tl-head">
                     <div role="columnheader" class="tl-who" aria-label="Number">{ "#" }</div>
-                    <div role="columnheader" class="tl-message">{ "Sentence" }</div>
-                    if sentences.iter().any(|sentence| sentence.attention.is_some()) {
-                        <div role="columnheader" class="tl-heading" data-short="Attn">{ Column::Attention.title() }</div>
+                    <div role="columnheader" class="tl-message">{ sheet.unit }</div>
+                    for column in sheet.columns.iter() {
+                        <div role="columnheader" class="tl-heading" data-short={column.short_title()}>{ column.title() }</div>
                     }
                 </div>
-                { for rows }
+                { for sentences }
             </div>
-            { for analysis.unread_from.map(|start| unread(&text[start..])) }
+            { notices(&sheet) }
+            { unread.map(|row| start_of(&row.text)) }
         </section>
     }
 }
 
-fn unread(text: &str) -> Html {
-    let shown = &text[..text.floor_char_boundary(UNREAD_BYTES_SHOWN)];
-    let length = count(text.chars().count(), "character");
-    html! {
-        <>
-            <Notice tone={Tone::Warning}>
-                { format!("The model's budget ends here. It left {length} unread.") }
-            </Notice>
-            <div class="tl-text tl-muted" dir="auto">{ shown }if shown.len() < text.len() { { "…" } }</div>
-        </>
-    }
+fn start_of(unread: &str) -> Html {
+    let shown = &unread[..unread.floor_char_boundary(UNREAD_BYTES_SHOWN)];
+    html! { <div class="tl-text tl-muted" dir="auto">{ shown }if shown.len() < unread.len() { { "…" } }</div> }
 }
 
 fn ranking(analysis: &DocumentAnalysis, classes: &[String]) -> Html {
@@ -166,7 +162,7 @@ fn ranking(analysis: &DocumentAnalysis, classes: &[String]) -> Html {
             for (class, probability) in ranked.into_iter().take(CLASSES_SHOWN) {
                 <div class="tl-class">
                     <bdi>{ class }</bdi>
-                    { Cell::of_fraction(probability).view(None) }
+                    { cell(Cell::of_fraction(probability), None) }
                 </div>
             }
         </section>

@@ -28,22 +28,27 @@ pub struct HeatMapProps {
     pub scorer: SharedScorer,
     /// How many turns have been scored.
     pub turns: usize,
+    /// Changes whenever a turn is scored, or scored again.
+    pub scorings: usize,
     /// The chat as of the turn that shows. Later rows are faded.
     pub analysis: Rc<Analysis>,
     pub tau_c: f64,
 }
 
 #[component]
-pub fn HeatMap(HeatMapProps { scorer, turns, analysis, tau_c }: &HeatMapProps) -> Html {
+pub fn HeatMap(HeatMapProps { scorer, turns, scorings, analysis, tau_c }: &HeatMapProps) -> Html {
     let canvas = use_node_ref();
     let pixels = use_memo(scorer.clone(), |_| RefCell::new(Vec::new()));
-    use_effect_with((scorer.clone(), *turns, canvas.clone()), move |(scorer, _, canvas)| {
-        let mut pixels = pixels.borrow_mut();
-        shade_new_rows(&mut pixels, scorer.borrow().trace().steps());
-        if let Some(canvas) = canvas.cast() {
-            paint(&canvas, &pixels).unwrap_throw();
-        }
-    });
+    use_effect_with(
+        (scorer.clone(), (*turns, *scorings), canvas.clone()),
+        move |(scorer, _, canvas)| {
+            let mut pixels = pixels.borrow_mut();
+            shade_new_rows(&mut pixels, scorer.borrow().trace().steps());
+            if let Some(canvas) = canvas.cast() {
+                paint(&canvas, &pixels).unwrap_throw();
+            }
+        },
+    );
 
     let end = (*turns).max(1) as f64 + 0.5;
     // www/styles/live.css places the canvas by this size.
@@ -78,7 +83,8 @@ pub fn HeatMap(HeatMapProps { scorer, turns, analysis, tau_c }: &HeatMapProps) -
 
 /// Makes `pixels` hold one row for each step.
 fn shade_new_rows(pixels: &mut Vec<u8>, steps: &[Step]) {
-    let done = pixels.len() / ROW_BYTES;
+    // A reply may have changed the last row that was drawn.
+    let done = (pixels.len() / ROW_BYTES).min(steps.len()).saturating_sub(1);
     pixels.resize(steps.len() * ROW_BYTES, 0);
     for (row, step) in pixels.chunks_mut(ROW_BYTES).zip(steps).skip(done) {
         for (pixel, weight) in row.chunks_mut(4).zip(softmax(&step.logits)) {

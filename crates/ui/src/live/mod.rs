@@ -169,7 +169,7 @@ fn ChatView(props: &ViewProps) -> Html {
                 <div class="tl-stack">
                     { risk_panel(&state) }
                     if state.model.info().has_attention {
-                        <HeatMap scorer={state.scorer.clone()} turns={state.scored}
+                        <HeatMap scorer={state.scorer.clone()} turns={state.scored} scorings={state.scorings}
                             analysis={state.analysis.clone()} tau_c={state.thresholds.switches.tau_c} />
                     }
                     <ThresholdControls thresholds={state.thresholds} model={state.model.clone()} act={&act} />

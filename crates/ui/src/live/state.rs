@@ -2,19 +2,17 @@ use std::cell::RefCell;
 use std::rc::Rc;
 use std::sync::Arc;
 
+use turnlight_analysis::sheet::Sheet;
 use turnlight_analysis::{Analysis, Thresholds};
 use turnlight_chat::{Chat, Role, Turn};
 use turnlight_model::{Model, Scorer};
 use yew::Reducible;
 
-use crate::{ChatFile, Lines, Pacer, Shared};
+use crate::{ChatFile, Pacer, Shared};
 
 /// The model-written example chats, one a line.
 pub const EXAMPLE_CHATS: &str = include_str!("../../../../www/demo-chats.jsonl");
 
-/// A chat of this size takes a few milliseconds, so it is never shown half scored.
-const QUICK_TURNS: usize = 50;
-const QUICK_BYTES: usize = 5_000;
 /// Laying out a turn's rows takes far longer than scoring it, so a slice has a cap on turns too.
 const TURNS_A_SLICE: usize = 24;
 
@@ -23,9 +21,9 @@ pub type SharedScorer = Shared<RefCell<Scorer>>;
 
 /// Everything that can happen in the live view.
 pub enum Action {
-    /// The customer sends a message.
-    Send(String),
-    /// Takes back the last customer message, with the replies to it.
+    /// Adds a message.
+    Send(Turn),
+    /// Does what [`State::undo`] says.
     Undo,
     /// Shows a chat that is not from the file.
     Open(Chat),
@@ -47,6 +45,27 @@ pub enum Action {
     Dismiss,
 }
 
+/// What Undo would do. It never removes what is out of sight.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Undo {
+    ShowEnd,
+    TakeBack,
+    Restore,
+    /// In a chat that was opened, removes the last customer message and all after it.
+    CutFrom(usize),
+}
+
+impl Undo {
+    pub fn in_words(self) -> &'static str {
+        match self {
+            Self::ShowEnd => "Go back to the last turn",
+            Self::TakeBack => "Take back the last message",
+            Self::Restore => "Bring back the chat that you typed",
+            Self::CutFrom(_) => "Take back the last customer message, with the replies to it",
+        }
+    }
+}
+
 #[derive(Clone)]
 pub struct State {
     pub model: Arc<Model>,
@@ -57,7 +76,13 @@ pub struct State {
     /// Which of them shows, if one does.
     pub chosen: Option<usize>,
     pub chat: Rc<Chat>,
+    /// How many of its last messages were typed here.
+    typed: usize,
+    /// Chats with typed messages that others have replaced, each with its `typed`; the latest last.
+    replaced: Vec<(Rc<Chat>, usize)>,
     pub scorer: SharedScorer,
+    /// Changes whenever a turn is scored, or scored again.
+    pub scorings: usize,
     /// How many turns have been scored, and how many there are to score.
     pub scored: usize,
     pub turns: usize,
@@ -71,7 +96,7 @@ pub struct State {
     pub refused: Option<Shared<String>>,
     /// The chat as of the turn that shows.
     pub analysis: Rc<Analysis>,
-    pub lines: Rc<Lines>,
+    pub sheet: Rc<Sheet>,
 }
 
 fn demo_chats() -> Rc<ChatFile> {
@@ -94,6 +119,9 @@ impl State {
             file,
             is_demo: true,
             chosen: Some(0),
+            typed: 0,
+            replaced: Vec::new(),
+            scorings: 0,
             scored: 0,
             turns: 0,
             held_at: None,
@@ -102,7 +130,7 @@ impl State {
             error: None,
             refused: None,
             analysis: Rc::default(),
-            lines: Rc::default(),
+            sheet: Sheet::unscored(&Chat::default()).into(),
         };
         state.refresh();
         state
@@ -113,31 +141,25 @@ impl State {
         self.held_at.map_or(self.scored, |turn| turn.min(self.scored))
     }
 
-    /// Where the last customer message is among all the messages.
-    pub fn last_sent(&self) -> Option<usize> {
-        self.chat.turns.iter().rposition(|turn| turn.role == Role::Customer)
+    /// What Undo would do, if anything.
+    pub fn undo(&self) -> Option<Undo> {
+        if self.held_at.is_some() {
+            Some(Undo::ShowEnd)
+        } else if self.typed == 0 && !self.replaced.is_empty() {
+            Some(Undo::Restore)
+        } else if self.scored < self.turns {
+            None
+        } else if self.typed > 0 {
+            Some(Undo::TakeBack)
+        } else {
+            self.chat.turns.iter().rposition(|turn| turn.role == Role::Customer).map(Undo::CutFrom)
+        }
     }
 
     fn apply(&mut self, action: Action) {
         match action {
-            Action::Send(text) => {
-                let mut turns = self.chat.turns.clone();
-                turns.push(Turn::new(Role::Customer, text.clone()));
-                let chat = Chat { turns, ..Chat::default() };
-                match chat.validate() {
-                    Ok(()) => self.edit(chat.into()),
-                    Err(problem) => {
-                        self.error = Some(format!("The chat cannot take this message: {problem}."));
-                        self.refused = Some(Shared::new(text));
-                    }
-                }
-            }
-            Action::Undo => {
-                if let Some(last) = self.last_sent() {
-                    let turns = self.chat.turns[..last].to_vec();
-                    self.edit(Chat { turns, ..Chat::default() }.into());
-                }
-            }
+            Action::Send(turn) => self.send(turn),
+            Action::Undo => self.take_back(),
             Action::Open(chat) => {
                 // A file stays open only if it has other chats to go back to.
                 if self.file.chats.len() < 2 {
@@ -174,7 +196,7 @@ impl State {
                 if model != self.model {
                     self.thresholds = model.info().thresholds;
                     self.model = model;
-                    self.open(self.chat.clone(), self.chosen);
+                    self.show(self.chat.clone(), self.chosen);
                 }
             }
             Action::Fail(error) => self.error = Some(error),
@@ -187,6 +209,46 @@ impl State {
         self.held_at = Some(turn.max(1)).filter(|&turn| turn < self.scored);
     }
 
+    fn send(&mut self, turn: Turn) {
+        let chat = self.with_messages([&self.chat.turns[..], std::slice::from_ref(&turn)].concat());
+        match chat.validate() {
+            Ok(()) => {
+                self.edit(chat.into());
+                self.typed += 1;
+            }
+            Err(problem) => {
+                self.error = Some(format!("The chat cannot take this message: {problem}."));
+                self.refused = Some(Shared::new(turn.text));
+            }
+        }
+    }
+
+    fn take_back(&mut self) {
+        let kept = match self.undo() {
+            None => return,
+            Some(Undo::ShowEnd) => return self.apply(Action::Scrub(self.scored)),
+            Some(Undo::Restore) => return self.restore(),
+            Some(Undo::TakeBack) => self.chat.turns.len() - 1,
+            Some(Undo::CutFrom(message)) => message,
+        };
+        self.typed = self.typed.saturating_sub(1);
+        self.edit(self.with_messages(self.chat.turns[..kept].to_vec()).into());
+    }
+
+    fn restore(&mut self) {
+        if let Some((chat, typed)) = self.replaced.pop() {
+            self.apply(Action::Open(Chat::clone(&chat)));
+            self.typed = typed;
+        }
+    }
+
+    /// The chat made longer or shorter. Its name and labels no longer apply, but its history does.
+    fn with_messages(&self, turns: Vec<Turn>) -> Chat {
+        let mut chat = Chat { turns, incomplete: self.chat.incomplete, ..Chat::default() };
+        chat.handoff_at = self.chat.handoff_at.filter(|&turn| turn <= chat.customer_turns());
+        chat
+    }
+
     /// Shows a chat that differs from the present one only in length.
     fn edit(&mut self, chat: Rc<Chat>) {
         self.chat = chat;
@@ -196,7 +258,15 @@ impl State {
         self.error = None;
     }
 
+    /// Shows another chat. If the present one was typed, it is kept for Undo.
     fn open(&mut self, chat: Rc<Chat>, chosen: Option<usize>) {
+        if self.typed > 0 {
+            self.replaced.push((self.chat.clone(), std::mem::take(&mut self.typed)));
+        }
+        self.show(chat, chosen);
+    }
+
+    fn show(&mut self, chat: Rc<Chat>, chosen: Option<usize>) {
         self.edit(chat);
         self.chosen = chosen;
         self.untouched = true;
@@ -206,26 +276,24 @@ impl State {
     /// Scores for one slice of time, then works out what to show.
     fn refresh(&mut self) {
         let mut scorer = self.scorer.borrow_mut();
-        let texts = self.chat.scored_texts();
-        self.turns = texts.clone().count();
-        scorer.truncate(self.turns);
-        let quick =
-            self.turns <= QUICK_TURNS && texts.clone().map(str::len).sum::<usize>() <= QUICK_BYTES;
+        let turns = self.chat.exchanges();
         let pacer = Pacer::start();
-        for (pushed, text) in (1..).zip(texts.skip(scorer.trace().steps().len())) {
-            if let Err(error) = scorer.push(text) {
-                self.error = Some(format!("Scoring stopped: {error}."));
-                self.turns = scorer.trace().steps().len();
-                break;
+        let progress = scorer.catch_up(&turns, &|scored| scored == TURNS_A_SLICE || pacer.is_due());
+        self.scored = scorer.trace().steps().len();
+        match progress {
+            Ok(progress) => {
+                self.turns = turns.len();
+                self.scorings += progress.rescored;
             }
-            if !quick && (pushed == TURNS_A_SLICE || pacer.is_due()) {
-                break;
+            Err(error) => {
+                self.error = Some(format!("Scoring stopped: {error}."));
+                self.turns = self.scored;
             }
         }
-        self.scored = scorer.trace().steps().len();
-        let analysis = scorer.trace().analysis_at(self.turn(), &self.thresholds);
-        self.lines =
-            Lines::new(&self.chat, scorer.trace(), &analysis).through_turn(self.turn()).into();
+        let analysis = scorer.trace().analysis_at(self.turn(), &self.thresholds).about(&self.chat);
+        let tau_a = self.model.info().has_attention.then_some(self.thresholds.switches.tau_a);
+        let sheet = Sheet::of_chat(&self.chat, scorer.trace(), &analysis, tau_a);
+        self.sheet = sheet.through_turn(self.turn()).into();
         self.analysis = analysis.into();
     }
 }

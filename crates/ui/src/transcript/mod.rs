@@ -3,14 +3,13 @@
 //! A new turn must be painted within a frame however long the chat is. So rows are grouped, only
 //! rows that changed are rendered again, and the browser skips groups that are out of sight.
 
-mod lines;
 mod row;
 
 use std::rc::Rc;
 
-pub use lines::{Line, Lines, columns_of};
-use row::Row;
+use row::RowView;
 use turnlight_analysis::shade::Column;
+use turnlight_analysis::sheet::{Row, Sheet};
 use wasm_bindgen::JsCast;
 use web_sys::{Element, HtmlElement};
 use yew::prelude::*;
@@ -23,13 +22,9 @@ const ROWS_AT_ONCE: usize = 96;
 
 #[derive(PartialEq, Properties)]
 pub struct TranscriptProps {
-    pub lines: Rc<Lines>,
-    /// The columns of cells to show, if any.
-    #[prop_or_default]
+    pub sheet: Rc<Sheet>,
+    /// Which of its columns to show.
     pub columns: Rc<[Column]>,
-    /// The column to mark as the one that the paper would trust.
-    #[prop_or_default]
-    pub trusted: Option<Column>,
 }
 
 /// A chat as a table: a row per message, with shaded cells beside each scored turn.
@@ -39,34 +34,33 @@ pub struct TranscriptProps {
 pub fn Transcript(props: &TranscriptProps) -> Html {
     let rendered = use_mut_ref(|| 0);
     let update = use_force_update();
-    let lines = &props.lines.0;
-    let shown = lines.len().min(*rendered.borrow() + ROWS_AT_ONCE);
+    let rows = &props.sheet.rows;
+    let shown = rows.len().min(*rendered.borrow() + ROWS_AT_ONCE);
     *rendered.borrow_mut() = shown;
-    use_effect_with((shown < lines.len()).then_some(shown), move |incomplete| {
+    use_effect_with((shown < rows.len()).then_some(shown), move |incomplete| {
         if incomplete.is_some() {
             soon(move || update.force_update());
         }
     });
 
     let headings = props.columns.iter().map(|&column| {
-        let trusted = props.trusted == Some(column);
+        let trusted = props.sheet.trusted() == Some(column);
         let note = if trusted { " The paper would trust this column here." } else { "" };
-        let short = if column == Column::Attention { "Attn" } else { column.title() };
         html! {
-            <div role="columnheader" data-short={short} class={classes!("tl-heading", trusted.then_some("tl-trusted"))}
+            <div role="columnheader" data-short={column.short_title()} class={classes!("tl-heading", trusted.then_some("tl-trusted"))}
                 title={format!("{}{note}", column.meaning())}>
                 { column.title() }<span class="tl-hidden">{ note }</span>
             </div>
         }
     });
-    let groups = lines[..shown].chunks(GROUP_ROWS).map(|lines| {
-        html! { <Group lines={Rc::<[Line]>::from(lines)} columns={props.columns.clone()} /> }
+    let groups = rows[..shown].chunks(GROUP_ROWS).map(|rows| {
+        html! { <Group rows={Rc::<[Row]>::from(rows)} columns={props.columns.clone()} /> }
     });
-    let class = classes!("tl-transcript", (lines.len() > ROWS_AT_ONCE).then_some("tl-long"));
+    let class = classes!("tl-transcript", (rows.len() > ROWS_AT_ONCE).then_some("tl-long"));
     html! {
-        <div {class} role="table" aria-label="Transcript" aria-busy={(shown < lines.len()).then_some("true")}>
+        <div {class} role="table" aria-label="Transcript" aria-busy={(shown < rows.len()).then_some("true")}>
             <div role="row" class="tl-row tl-head">
-                <div role="columnheader" class="tl-who" aria-label="Turn">{ "#" }</div>
+                <div role="columnheader" class="tl-who" aria-label={props.sheet.unit}>{ "#" }</div>
                 <div role="columnheader" class="tl-message">{ "Message" }</div>
                 { for headings }
             </div>
@@ -77,7 +71,7 @@ pub fn Transcript(props: &TranscriptProps) -> Html {
 
 #[derive(PartialEq, Properties)]
 struct GroupProps {
-    lines: Rc<[Line]>,
+    rows: Rc<[Row]>,
     columns: Rc<[Column]>,
 }
 
@@ -85,8 +79,8 @@ struct GroupProps {
 fn Group(props: &GroupProps) -> Html {
     html! {
         <div role="rowgroup" class="tl-rows">
-            for line in props.lines.iter() {
-                <Row line={line.clone()} columns={props.columns.clone()} />
+            for row in props.rows.iter() {
+                <RowView row={row.clone()} columns={props.columns.clone()} />
             }
         </div>
     }

@@ -1,32 +1,38 @@
 use std::rc::Rc;
 
 use turnlight_analysis::shade::{self, Column};
+use turnlight_analysis::sheet::{Remark, Row, RowKind, Tone};
 use turnlight_chat::Role;
 use web_sys::Element;
 use yew::prelude::*;
 
-use super::{Line, focus_turn};
-use crate::ShadedText;
+use super::focus_turn;
+use crate::{ShadedText, cell};
 
 #[derive(PartialEq, Properties)]
-pub struct RowProps {
-    pub line: Line,
+pub struct RowViewProps {
+    pub row: Row,
     pub columns: Rc<[Column]>,
 }
 
 #[component]
-pub fn Row(RowProps { line, columns }: &RowProps) -> Html {
+pub fn RowView(RowViewProps { row, columns }: &RowViewProps) -> Html {
     let explaining = use_state_eq(|| false);
-    let text = html! { <ShadedText text={&line.text} words={line.words.clone()} /> };
-    let Some(turn) = line.turn else { return unscored(line, text) };
+    let text = html! {
+        <>
+            <ShadedText text={row.text.clone()} marks={row.marks.clone()} />
+            { for row.remarks.iter().copied().map(tag) }
+        </>
+    };
+    let Some(turn) = row.turn() else { return unscored(row, text) };
 
     let explain = {
         let explaining = explaining.setter();
         Callback::from(move |on| explaining.set(on))
     };
-    let fired = line.fired.filter(|_| columns.contains(&Column::Switch)).map(shade::fired_in_words);
-    let cells = columns.iter().map(|&column| match line.cells[column as usize] {
-        Some(cell) => cell.view(Some(column)),
+    let fired = row.fired.filter(|_| columns.contains(&Column::Switch)).map(shade::fired_in_words);
+    let cells = columns.iter().map(|&column| match row.cell(column) {
+        Some(weight) => cell(weight, Some(column)),
         None => html! { <div role="cell" class="tl-cell" /> },
     });
     // A click that jumps here is for reading the chat, which the explanation would cover.
@@ -44,9 +50,9 @@ pub fn Row(RowProps { line, columns }: &RowProps) -> Html {
     let class = classes!(
         "tl-row",
         "tl-customer",
-        line.escalates.then_some("tl-escalates"),
-        line.top_cause.then_some("tl-top-cause"),
-        line.is_minor().then_some("tl-minor"),
+        row.escalates().then_some("tl-escalates"),
+        row.is_key().then_some("tl-top-cause"),
+        row.is_minor().then_some("tl-minor"),
     );
     html! {
         <div role="row" {class} data-turn={turn.to_string()} tabindex={if turn == 1 { "0" } else { "-1" }}
@@ -55,7 +61,6 @@ pub fn Row(RowProps { line, columns }: &RowProps) -> Html {
             <div role="rowheader" class="tl-who">{ turn }</div>
             <div role="cell" class="tl-message">
                 { text }
-                { tags(line) }
                 if let Some(fired) = fired.filter(|_| *explaining) {
                     <div class="tl-tip" role="tooltip">
                         for sentence in fired { <p>{ sentence }</p> }
@@ -67,44 +72,36 @@ pub fn Row(RowProps { line, columns }: &RowProps) -> Html {
     }
 }
 
-fn unscored(line: &Line, text: Html) -> Html {
-    let (speaker, class) = match line.role {
-        Role::Customer => ("–", "tl-row tl-unscored"),
-        Role::Bot => ("Bot", "tl-row tl-reply"),
-        Role::Agent => ("Agent", "tl-row tl-reply"),
+fn unscored(row: &Row, text: Html) -> Html {
+    let class = match row.kind {
+        RowKind::Divider => {
+            let words = AttrValue::Rc(row.text.clone());
+            return html! { <div role="row" class="tl-divider"><div role="cell">{ words }</div></div> };
+        }
+        RowKind::Message(Role::Customer) => "tl-row tl-unscored",
+        _ => "tl-row tl-reply",
     };
     html! {
         <div role="row" {class}>
-            <div role="rowheader" class="tl-who">{ speaker }</div>
-            <div role="cell" class="tl-message">
-                { text }
-                if line.role == Role::Customer {
-                    <span class="tl-tag">{ "Not scored: a person had taken over" }</span>
-                }
-            </div>
+            <div role="rowheader" class="tl-who">{ row.label() }</div>
+            <div role="cell" class="tl-message">{ text }</div>
         </div>
     }
 }
 
-fn tags(line: &Line) -> Html {
-    let link = |words: &str, turn: usize| {
-        let onclick = move |event: MouseEvent| go_to(&event, |_| turn);
-        html! { <button type="button" class="tl-tag" {onclick}>{ format!("{words} {turn}") }</button> }
+fn tag(remark: Remark) -> Html {
+    let class = match remark.tone() {
+        // The row's tint says this to those who can see it.
+        _ if remark == Remark::KeyTurn => "tl-hidden",
+        Tone::Alarm => "tl-tag tl-alarm",
+        Tone::Warning => "tl-tag tl-warning",
+        Tone::Plain => "tl-tag",
     };
-    html! {
-        <>
-            if line.escalates {
-                <span class="tl-tag tl-alarm">{ "Escalates here" }</span>
-            }
-            { for line.repeats.map(|turn| link("Repeats turn", turn)) }
-            { for line.repeated_by.map(|turn| link("Again in turn", turn)) }
-            if line.unreadable {
-                <span class="tl-tag tl-warning">
-                    { "The model reads English only: these numbers cannot be trusted" }
-                </span>
-            }
-        </>
-    }
+    let Some(turn) = remark.link() else {
+        return html! { <span {class}>{ remark.in_words() }</span> };
+    };
+    let onclick = move |event: MouseEvent| go_to(&event, |_| turn);
+    html! { <button type="button" {class} {onclick}>{ remark.in_words() }</button> }
 }
 
 fn target_matches(event: &Event, selector: &str) -> bool {

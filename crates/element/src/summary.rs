@@ -3,53 +3,42 @@
 use std::rc::Rc;
 
 use js_sys::{Function, Promise};
-use turnlight_analysis::shade::Badge;
-use turnlight_ui::{Lines, Notice, Tone, UniformityBadge, Verdict, count};
+use turnlight_analysis::sheet::Sheet;
+use turnlight_ui::{Notice, Tone, uniformity_badge, verdict};
 use wasm_bindgen::JsValue;
 use wasm_bindgen_futures::{JsFuture, spawn_local};
 use yew::prelude::*;
 
-use super::view::Findings;
-
 #[derive(PartialEq, Properties)]
 pub struct SummaryProps {
-    pub findings: Rc<Findings>,
-    pub lines: Rc<Lines>,
+    pub sheet: Rc<Sheet>,
+    pub note: AttrValue,
     pub copy: Function,
     pub onjump: Callback<usize>,
 }
 
 #[component]
-pub fn Summary(SummaryProps { findings, lines, copy, onjump }: &SummaryProps) -> Html {
-    let Findings { analysis, note, tau_a } = &**findings;
-    let key_turns = lines.0.iter().filter(|line| line.top_cause).filter_map(|line| {
-        let turn = line.turn?;
+pub fn Summary(SummaryProps { sheet, note, copy, onjump }: &SummaryProps) -> Html {
+    let key_turns = sheet.rows.iter().filter(|row| row.is_key()).filter_map(|row| {
+        let turn = row.turn()?;
         Some(html! {
             <button type="button" class="tl-key-turn" onclick={onjump.reform(move |_| turn)}>
                 <span class="tl-hidden">{ "Jump to turn " }</span>
                 <b>{ turn }</b>{ " " }
-                <span dir="auto">{ &line.text }</span>
+                <span dir="auto">{ AttrValue::Rc(row.text.clone()) }</span>
             </button>
         })
     });
     html! {
         <>
-            <Verdict {analysis} />
-            if analysis.escalate {
+            { verdict(&sheet.verdict) }
+            if !sheet.key_turns.is_empty() {
                 <div class="tl-key-turns" role="group" aria-label="Key turns">{ for key_turns }</div>
             }
-            if !analysis.unreadable.is_empty() {
-                <Notice tone={Tone::Warning}>
-                    { "The model reads English only. It cannot read " }
-                    { count(analysis.unreadable.len(), "turn") }{ ", so this may be wrong." }
-                </Notice>
-            }
-            if !analysis.risk.is_empty() {
+            if sheet.has_risk() {
                 <div class="tl-toolbar">
-                    if !analysis.attention.is_empty() {
-                        <UniformityBadge badge={Badge::of(analysis)} alpha={analysis.alpha} {tau_a} />
-                    }
-                    <CopyNote note={note.clone()} copy={copy.clone()} />
+                    { sheet.uniformity.map(uniformity_badge) }
+                    <CopyNote {note} copy={copy.clone()} />
                 </div>
             }
         </>
@@ -82,7 +71,7 @@ fn CopyNote(CopyNoteProps { note, copy }: &CopyNoteProps) -> Html {
     html! {
         <>
             <button type="button" class="tl-push" aria-live="polite" {onclick}
-                title="Copy a handoff note, with e-mail addresses and card and phone numbers masked">
+                title="Copy a handoff note, with secrets and personal details masked">
                 { if copied == Some(true) { "Copied" } else { "Copy note" } }
             </button>
             if copied == Some(false) {

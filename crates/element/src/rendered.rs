@@ -39,7 +39,6 @@ thread_local! {
 }
 
 /// Resolves once every update so far is in the DOM.
-#[wasm_bindgen]
 pub fn rendered() -> Promise {
     Promise::new(&mut |resolve, _| PROBE.with(|probe| probe.send_message(resolve)))
 }

@@ -1,0 +1,78 @@
+//! Which turns are scored. A chat is written as `who: text` between bars.
+
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+use turnlight_chat::{Chat, Role, Stage, Turn};
+
+fn chat(script: &str) -> Chat {
+    let turn = |line: &str| match line.split_once(": ").unwrap() {
+        ("c", text) => Turn::new(Role::Customer, text),
+        ("b", text) => Turn::new(Role::Bot, text),
+        (_, text) => Turn::new(Role::Agent, text),
+    };
+    Chat { turns: script.split('|').map(turn).collect(), ..Chat::default() }
+}
+
+fn scored(chat: &Chat) -> String {
+    chat.scored_texts().collect::<Vec<_>>().join(" ")
+}
+
+#[test]
+fn turns_are_scored_while_the_bot_has_the_chat() {
+    for (script, expected) in [
+        ("a: Hello|c: 1|b: x|c: 2|a: x|c: no", "1 2"),
+        // A person who spoke early, and a customer who came back.
+        ("c: 1|a: x|c: 2|b: x|c: 3", "1 2 3"),
+        ("c: 1|b: x|a: x|c: no|a: Bye|b: Hello|c: 2", "1 2"),
+        ("c: 1|b: x|a: x|c: no|a: Bye|c: 2|c: 3|b: x|c: 4|c: no|a: x|c: no", "1 2 3 4"),
+        ("c: 1|b: x|a: x|c: no|a: Bye|b: Rate us", "1"),
+        // The queue, before and after a person arrives.
+        ("c: 1|b: x|c: 2|b: Transferring you.|c: no|b: Please hold.|c: no", "1 2"),
+        ("c: 1|b: x|c: 2|b: Transferring you.|c: no|b: Please hold.|c: no|a: x", "1 2"),
+        ("c: 1|b: Ich verbinde Sie.|c: no", "1"),
+        ("c: 1|b: Transferring you.|c: 2|b: Nobody is in. Can I help?|c: 3", "1 2 3"),
+        // These are no handoff.
+        ("c: 1|b: We are transferring your refund.|c: 2", "1 2"),
+        ("c: 1|b: The parcel will be with you soon.|c: 2", "1 2"),
+        ("c: 1|b: If that fails, I'll transfer you.|c: 2|b: Transferring you.|c: no", "1 2"),
+        ("c: 1|b: Please wait.|c: 2", "1 2"),
+    ] {
+        assert_eq!(scored(&chat(script)), expected, "{script}");
+    }
+}
+
+#[test]
+fn a_labelled_handoff_ends_the_session_that_it_falls_in() {
+    let two_sessions = chat("c: 1|b: x|c: 2|b: x|a: x|c: 3|b: x|c: 4|b: x");
+    for (handoff_at, expected) in [(0, "3 4"), (1, "1 3 4"), (2, "1 2 3 4"), (3, "1 2 3")] {
+        let labelled = Chat { handoff_at: Some(handoff_at), ..two_sessions.clone() };
+        assert_eq!(scored(&labelled), expected, "{handoff_at}");
+    }
+    assert_eq!(scored(&two_sessions.cut_at_handoff()), "1 2");
+}
+
+#[test]
+fn waiting_is_told_from_talking_to_a_person() {
+    let chat = chat("c: 1|b: Connecting you.|c: no|a: x|c: no|a: x|b: Hello|c: 2");
+    let stages: Vec<_> = chat.messages().iter().map(|message| message.stage).collect();
+    let [bot, queue, person] = [Stage::Bot, Stage::Queue, Stage::Person];
+    assert_eq!(stages, [bot, bot, queue, person, person, person, bot, bot]);
+    assert_eq!(chat.exchanges()[0].replies, ["Connecting you."], "a greeting answers nothing");
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(3), ..Default::default() })]
+
+    #[test]
+    fn every_way_to_list_the_scored_turns_agrees(
+        lines in prop::collection::vec("[abc]: (x|y|Connecting you)", 1..14),
+        handoff_at in prop::option::of(0_usize..4),
+    ) {
+        let chat = Chat { handoff_at, ..chat(&lines.join("|")) };
+        let texts: Vec<_> = chat.exchanges().iter().map(|exchange| exchange.text).collect();
+        prop_assert_eq!(&texts, &chat.scored_texts().collect::<Vec<_>>());
+        let cut = chat.clone().cut_at_handoff();
+        prop_assert_eq!(cut.scored_texts().count(), cut.customer_turns());
+        prop_assert!(scored(&chat).starts_with(&scored(&cut)));
+    }
+}

@@ -1,0 +1,14 @@
+//! What `<turnlight-chat>` shows. Its state is a [`turnlight_desk::Session`], which this only reads.
+
+mod mount;
+mod rendered;
+mod summary;
+mod view;
+
+pub use mount::Mount;
+pub use rendered::rendered;
+
+/// The style sheet that every element's shadow root adopts.
+pub fn styles() -> String {
+    [turnlight_ui::STYLES, include_str!("../../../www/styles/element.css")].concat()
+}

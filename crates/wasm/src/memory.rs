@@ -1,0 +1,54 @@
+//! An allocation that fails stops wasm in mid-call, with nothing released. So work that needs much
+//! memory first checks that it is there.
+
+use std::hint::black_box;
+
+use wasm_bindgen::JsError;
+
+/// Enough for the bundled model and the words of a few hundred chats.
+const STARTING_HEAP_BYTES: usize = 8 << 20;
+/// What scoring takes for a moment, apart from the new text: at the least, for each earlier turn,
+/// and for each new token.
+const BASE_BYTES: usize = 1 << 20;
+const BYTES_A_TURN: usize = 16 << 10;
+const BYTES_A_TOKEN: usize = 4 << 10;
+/// A loaded model is this many times the size of its file.
+const MODEL_GROWTH: usize = 4;
+
+#[cfg(target_family = "wasm")]
+#[global_allocator]
+static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();
+
+/// Each growth of wasm memory is slow and can set off a garbage collection, so grow it once.
+pub fn grow_once() {
+    is_available(STARTING_HEAP_BYTES);
+}
+
+/// Fails unless there is room to read `text` in a chat of `turns` turns.
+pub fn ensure_room_to_score(text: &str, turns: usize) -> Result<(), JsError> {
+    let for_text = likely_tokens(text).saturating_mul(BYTES_A_TOKEN);
+    ensure(for_text.saturating_add(BASE_BYTES + turns * BYTES_A_TURN))
+}
+
+/// Fails unless there is room to open a model file of this size.
+pub fn ensure_room_to_load(file_bytes: usize) -> Result<(), JsError> {
+    ensure(file_bytes.saturating_mul(MODEL_GROWTH))
+}
+
+/// A token for each word, each four letters and each other character, which errs on the high side.
+fn likely_tokens(text: &str) -> usize {
+    let letters = text.bytes().filter(u8::is_ascii_alphabetic).count();
+    text.chars().count() - letters + letters / 4
+}
+
+fn ensure(bytes: usize) -> Result<(), JsError> {
+    if is_available(bytes) {
+        return Ok(());
+    }
+    Err(JsError::new("Turnlight is out of memory. Free the Scorers and Models that are done with"))
+}
+
+fn is_available(bytes: usize) -> bool {
+    // Unless it is seen to be used, the compiler leaves the allocation out.
+    black_box(&mut Vec::<u8>::new()).try_reserve_exact(bytes).is_ok()
+}
