@@ -57,9 +57,12 @@ export class Session {
     this.#listeners = listeners;
   }
 
-  /** Starts the engine if need be, then calls `onchange`. Failures go to `onstop` alone. */
+  /** Starts the engine if need be, then calls `onchange`. If it cannot start, only `onstop` hears. */
   refresh() {
-    this.#start().then((raw) => this.#work(raw)).catch(() => {});
+    this.#start().then(
+      (raw) => this.#work(raw),
+      () => {},
+    );
   }
 
   /** @param {string} url Empty for the bundled model. One that failed is tried again. */
@@ -187,7 +190,7 @@ export class Session {
         raw.fail(messageOf(error));
       },
     );
-    this.#modelSettled = loaded.then(() => this.#work(raw)).catch(() => {});
+    this.#modelSettled = loaded.then(() => this.#work(raw));
   }
 
   /** @param {RawSession} raw */
