@@ -5,7 +5,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
-import startRaw from "../pkg/turnlight-wasm.js";
+import startRaw, { RawScorer } from "../pkg/turnlight-wasm.js";
 import init, { Model, Scorer } from "../pkg/turnlight.js";
 import { CALM, EAGER_MODEL, FAILING, MODEL_BYTES } from "./support/hosts.js";
 import { HOSTILE_TEXTS, assertClose, chatOf, jsonLines, repoPath, scoreWithCli, scratch, turnlight } from "./support/index.js";
@@ -57,11 +57,19 @@ test("the types name every field of an analysis", async () => {
   assert.deepEqual(declared.match(/(?<=^ {2})\w+(?=:)/gm), Object.keys(new Scorer().analysis()));
 });
 
-test("out of memory, a Scorer says so, keeps its chat, and works again once others are freed", () => {
-  const script = `
+/** Runs a module in a Node whose wasm may have only 48 MB, and returns the JSON that it prints. */
+function withLittleMemory(script) {
+  const prelude = `
     import init, { Scorer } from ${JSON.stringify(pathToFileURL(repoPath("pkg/turnlight.js")))};
+    import { Session } from ${JSON.stringify(pathToFileURL(repoPath("pkg/session.js")))};
     await init();
-    const failureOf = (act) => { try { act(); } catch (error) { return error.message; } };
+    const failureOf = (act) => { try { act(); } catch (error) { return error.message; } };`;
+  const flags = ["--wasm-max-mem-pages=768", "--input-type=module", "--eval", prelude + script];
+  return JSON.parse(execFileSync(process.execPath, flags, { encoding: "utf8" }));
+}
+
+test("out of memory, a Scorer says so, keeps its chat, and works again once others are freed", () => {
+  const [tooLong, tooMany, turns] = withLittleMemory(`
     const first = new Scorer();
     first.push("where is my bag");
     const tooLong = failureOf(() => first.push("a b ".repeat(25_000)));
@@ -69,13 +77,33 @@ test("out of memory, a Scorer says so, keeps its chat, and works again once othe
     const tooMany = failureOf(() => { for (;;) scorers[scorers.push(new Scorer()) - 1].push("where is my bag now? ".repeat(10)); });
     scorers.forEach((scorer) => scorer.free());
     console.log(JSON.stringify([tooLong, tooMany, first.push("a person please").risk.length]));
-    first.free();`;
-  // 48 MB.
-  const flags = ["--wasm-max-mem-pages=768", "--input-type=module", "--eval", script];
-  const [tooLong, tooMany, turns] = JSON.parse(execFileSync(process.execPath, flags, { encoding: "utf8" }));
+    first.free();`);
   assert.match(tooLong, /^Turnlight is out of memory/);
   assert.match(tooMany, /^Turnlight is out of memory/);
   assert.equal(turns, 2);
+});
+
+test("if wasm stops in mid-call for want of memory, a session says so and starts afresh", () => {
+  const { message, turns, incomplete } = withLittleMemory(`
+    const session = new Session({ onchange() {}, onevent() {}, onstop() {} });
+    await session.reset();
+    const message = await session.appendTurn({ role: "customer", text: "a b ".repeat(25_000) }).catch((error) => error.message);
+    await session.appendTurn({ role: "customer", text: "ok" });
+    const { risk, incomplete } = session.analysis;
+    console.log(JSON.stringify({ message, turns: risk.length, incomplete }));`);
+  assert.match(message, /out of memory/);
+  assert.deepEqual([turns, incomplete], [1, true]);
+});
+
+test("a Scorer whose call is cut short says why, and can still be freed", async (t) => {
+  await init();
+  const scorer = new Scorer();
+  t.mock.method(RawScorer.prototype, "push", () => {
+    throw new WebAssembly.RuntimeError("unreachable");
+  });
+  assert.throws(() => scorer.push("hi"), /out of memory.*has been freed/);
+  scorer.free();
+  assert.throws(() => scorer.analysis(), /has been freed/);
 });
 
 test("truncate steps back, and earlier results are left alone", async () => {

@@ -39,6 +39,8 @@ fn only_a_chat_that_was_read_whole_is_called_calm() {
         said(&chat("ctcac")),
         "No cause found before the handoff. 2 customer messages after the handoff were not judged."
     );
+    let escalated = Analysis { escalate: true, escalate_at: Some(1), ..calm(1) };
+    assert_eq!(in_words(&sheet_of(&chat("ctcac"), escalated)), "Escalates at turn 1.");
     for (partial, because) in [
         (said(&chat("caca")), "If the agent is your bot"),
         (said(&Chat { incomplete: true, ..chat("c") }), "may be incomplete"),

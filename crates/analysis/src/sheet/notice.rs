@@ -23,7 +23,8 @@ impl Notice {
         let speaks = |role| chat.turns.iter().any(|turn| turn.role == role);
         let stops_at_handoff = analysis.handoff_at.is_some() && analysis.unjudged > 0;
         let candidates = [
-            (stops_at_handoff, Self::Unjudged(analysis.unjudged)),
+            // Once a chat escalates, what followed could not have changed that.
+            (stops_at_handoff && !analysis.escalate, Self::Unjudged(analysis.unjudged)),
             (stops_at_handoff && speaks(Role::Agent) && !speaks(Role::Bot), Self::NoBot),
             (!analysis.unreadable.is_empty(), Self::Unreadable(analysis.unreadable.len())),
             (analysis.incomplete, Self::Incomplete),
