@@ -215,7 +215,7 @@ test("version 1 records open, and newer ones are named and left alone", async (t
   const page = await openPage(t, { path: "#studio" });
   await page.getByRole("heading", { name: "Rating studio" }).waitFor();
   const { study, rater_id } = JSON.parse(fixture("answers-v1.json"));
-  const newer = '{"format": "turnlight-study", "version": 2}';
+  const newer = '{"format": "turnlight-study", "version": 9}';
   await database(page, { [study]: fixture("study-v1.json"), [`${study}/${rater_id}`]: fixture("answers-v1.json"), "study-z": newer });
   await page.reload();
   await page.getByText("a newer Turnlight is needed").waitFor();

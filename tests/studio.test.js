@@ -57,15 +57,17 @@ test("each rating goes to the method that was shown, and the page's results are 
   assert.deepEqual(resultsOf(own).methods.map(({ method, mean }) => [method, mean]), [["switch", 8], ["latest", 2]]);
 
   await button(page, "← Study").click();
-  await page.getByLabel("Your name").fill("Sam");
+  await page.getByLabel("Your name").fill("sAM ");
   await page.keyboard.press("Enter");
   await button(page, "I am someone else").click();
   await atItem(page, 1);
-  await pressEach(page, "19s475");
+  await pressEach(page, "193475");
   const both = own + (await exported(page));
   await button(page, "Results").click();
   await choose(page, "Add raters' exports", { "own.csv": own });
-  await page.getByText("own.csv").waitFor();
+  await page.getByRole("heading", { name: "Raters: 1" }).waitFor();
+  await page.getByLabel("Include the ratings made in this browser").check();
+  await page.getByRole("heading", { name: "Raters: 2" }).waitFor();
   await page.getByText("Paired differences").waitFor();
   const shown = await page.locator(".tl-studio").innerText();
   const { agreement, methods, differences: [{ difference, interval }], raters } = resultsOf(both);
@@ -103,13 +105,16 @@ test("a study made in the page is the one that the CLI makes", async (t) => {
   await page.getByLabel("Seed").fill("7");
   await page.getByLabel("Latest turn").uncheck();
   await button(page, "Make the study").click();
-  await page.getByText("Names, postal addresses and all other text remain").waitFor();
+  await page.getByText("All other text remains").waitFor();
   const made = JSON.parse(await exported(page, "Download the study"));
 
   const out = join(scratch(), "study.json");
+  const id = await page.locator(".tl-study-facts dd").first().textContent();
   turnlight(["study", "-", "--out", out, "--size", "4", "--seed", "7", "--methods", "switch,attention,cause,random"], { input: WRITTEN });
   assertClose(made, JSON.parse(readFileSync(out, "utf8")));
   assert.equal(made.chats.length, 4);
+  const rating = `rater,chat,method,rating,study\nSam,${made.chats[0].id},switch,5,${id}`;
+  assert.equal(jsonLines(turnlight(["ratings", "-", "--study", out, "--json"], { input: rating }))[0].study, id);
 });
 
 test("a selection in Explore becomes a study", async (t) => {
@@ -211,7 +216,7 @@ for (const [colorScheme, width] of [["light", 1100], ["dark", 320]]) {
     await openStudy(page, study);
     await startAs(page, "Sam");
     await check("Which turns");
-    await pressEach(page, ["Enter", "7", "b"]);
+    await pressEach(page, ["n", "7", "b"]);
     await check("How well");
     await press(page, "s");
     await check("The end");

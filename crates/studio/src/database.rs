@@ -1,6 +1,6 @@
-//! IndexedDB, as futures. It knows of two stores of text under text keys, and nothing of studies.
+//! IndexedDB, as futures. It knows of two stores with text keys, and nothing of studies.
 
-use js_sys::{Array, Object, Promise, Reflect};
+use js_sys::{Array, Object, Promise, Reflect, Uint8Array};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{
@@ -12,7 +12,7 @@ const VERSION: u32 = 1;
 
 /// Study files, by study id.
 pub const STUDIES: &str = "studies";
-/// Raters' sheets, by study id, a slash and rater id.
+/// Raters' sheets, by study id, a slash and rater id; and raters' exported files, under `exports/`.
 pub const SHEETS: &str = "sheets";
 
 #[wasm_bindgen]
@@ -83,6 +83,21 @@ impl Transaction {
 
     pub fn put(&self, store: &str, key: &str, text: &str) -> Result<(), StorageError> {
         self.store(store)?.put_with_key(&text.into(), &key.into())?;
+        Ok(())
+    }
+
+    pub async fn get_bytes(&self, store: &str, key: &str) -> Result<Vec<u8>, StorageError> {
+        let value = finished(&self.store(store)?.get(&key.into())?).await?;
+        Ok(value.dyn_ref().map(Uint8Array::to_vec).unwrap_or_default())
+    }
+
+    pub fn put_bytes(&self, store: &str, key: &str, bytes: &[u8]) -> Result<(), StorageError> {
+        self.store(store)?.put_with_key(&Uint8Array::from(bytes), &key.into())?;
+        Ok(())
+    }
+
+    pub fn delete(&self, store: &str, key: &str) -> Result<(), StorageError> {
+        self.store(store)?.delete(&key.into())?;
         Ok(())
     }
 

@@ -4,8 +4,13 @@
 //! them in IndexedDB.
 
 mod database;
+mod draft;
+mod exports;
+mod file_name;
+mod history;
 mod making;
 mod merging;
+mod session;
 mod shelf;
 mod state;
 mod store;

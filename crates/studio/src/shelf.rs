@@ -5,7 +5,7 @@ use std::rc::Rc;
 use turnlight_ratings::{Edit, Item, Sheet, Study};
 
 use crate::database::{SHEETS, STUDIES, StorageError, Transaction};
-use crate::making;
+use crate::{exports, making};
 
 /// A study with its raters' answers, as this tab knows them.
 #[derive(Clone, Debug, PartialEq)]
@@ -14,6 +14,8 @@ pub struct Entry {
     pub sheets: Vec<Sheet>,
     /// Whether the study has been in the database. If so and it is gone, it was deleted.
     pub was_stored: bool,
+    /// Likewise, the ids of the raters whose sheets have been there.
+    pub stored_raters: Vec<String>,
     /// Why the last attempt to save failed, if it did. This tab then holds the only copy.
     pub unsaved: Option<StorageError>,
 }
@@ -29,7 +31,13 @@ pub struct Change {
 
 impl Entry {
     pub fn new(study: Study) -> Self {
-        Self { study: Rc::new(study), sheets: Vec::new(), was_stored: false, unsaved: None }
+        Self {
+            study: Rc::new(study),
+            sheets: Vec::new(),
+            was_stored: false,
+            stored_raters: Vec::new(),
+            unsaved: None,
+        }
     }
 
     pub fn sheet(&self, rater_id: &str) -> Option<&Sheet> {
@@ -38,6 +46,28 @@ impl Entry {
 
     pub fn has_answers(&self) -> bool {
         self.sheets.iter().any(|sheet| sheet.given() > 0)
+    }
+
+    /// A rater who has items left to answer, if there is one.
+    pub fn still_rating(&self) -> Option<&Sheet> {
+        self.sheets.iter().find(|sheet| sheet.given() < self.study.items())
+    }
+
+    /// Takes in the stored sheets. One that another tab has deleted goes here too, unless its rater
+    /// is `at_work` in this one and may yet want to export it.
+    pub fn take_in(&mut self, stored: &[Sheet], at_work: Option<&str>) {
+        let was_stored = &self.stored_raters;
+        self.sheets.retain(|Sheet { rater_id, .. }| {
+            stored.iter().any(|sheet| sheet.rater_id == *rater_id)
+                || !was_stored.contains(rater_id)
+                || at_work == Some(rater_id)
+        });
+        for sheet in stored {
+            self.absorb(sheet);
+            if !self.stored_raters.contains(&sheet.rater_id) {
+                self.stored_raters.push(sheet.rater_id.clone());
+            }
+        }
     }
 
     /// Takes in another copy of a rater's sheet, or a new rater's.
@@ -82,7 +112,14 @@ pub async fn load(known: &[Rc<Study>]) -> Result<Shelf, StorageError> {
         };
         match (study, sheets) {
             (Ok(study), Ok(sheets)) => {
-                shelf.entries.push(Entry { study, sheets, was_stored: true, unsaved: None });
+                let stored_raters = sheets.iter().map(|sheet| sheet.rater_id.clone()).collect();
+                shelf.entries.push(Entry {
+                    study,
+                    sheets,
+                    was_stored: true,
+                    stored_raters,
+                    unsaved: None,
+                });
             }
             (Err(error), _) => shelf.unreadable.push((id, error.to_string())),
             (_, Err(StorageError(error))) => shelf.unreadable.push((id, error)),
@@ -94,7 +131,11 @@ pub async fn load(known: &[Rc<Study>]) -> Result<Shelf, StorageError> {
 /// Joins this tab's copy with the stored one, makes the change, and returns the sheets as stored.
 ///
 /// The change is made inside the transaction, so it builds on whatever another tab has saved.
-pub async fn save(mut entry: Entry, change: Option<&Change>) -> Result<Vec<Sheet>, StorageError> {
+pub async fn save(
+    mut entry: Entry,
+    at_work: Option<&str>,
+    change: Option<&Change>,
+) -> Result<Vec<Sheet>, StorageError> {
     let id = entry.study.id().to_owned();
     let transaction = Transaction::begin().await?;
     if !transaction.keys(STUDIES).await?.contains(&id) {
@@ -105,20 +146,36 @@ pub async fn save(mut entry: Entry, change: Option<&Change>) -> Result<Vec<Sheet
         transaction.put(STUDIES, &id, &entry.study.to_json())?;
     }
     let stored = stored_sheets(&transaction, &id).await?;
-    stored.iter().for_each(|sheet| entry.absorb(sheet));
+    entry.take_in(&stored, None);
+    if at_work.is_some_and(|rater_id| entry.sheet(rater_id).is_none()) {
+        let deleted = "These answers were deleted from this browser, perhaps in another tab.";
+        return Err(StorageError(deleted.into()));
+    }
     change.into_iter().for_each(|change| entry.apply(change));
     for sheet in entry.sheets.iter().filter(|sheet| !stored.contains(sheet)) {
-        transaction.put(SHEETS, &format!("{id}/{}", sheet.rater_id), &sheet.to_json())?;
+        transaction.put(SHEETS, &sheet_key(&id, &sheet.rater_id), &sheet.to_json())?;
     }
     transaction.commit().await?;
     Ok(entry.sheets)
 }
 
-/// Deletes a study, its chats and every answer to it.
+/// Deletes a study, its chats, every answer to it and the exports added to its results.
 pub async fn delete(id: &str) -> Result<(), StorageError> {
     let transaction = Transaction::begin().await?;
     transaction.delete_from(STUDIES, id)?;
     transaction.delete_from(SHEETS, id)?;
+    transaction.delete_from(SHEETS, &exports::prefix(Some(id)))?;
+    transaction.commit().await
+}
+
+fn sheet_key(study: &str, rater_id: &str) -> String {
+    format!("{study}/{rater_id}")
+}
+
+/// Deletes one rater's answers.
+pub async fn delete_sheet(study: &str, rater_id: &str) -> Result<(), StorageError> {
+    let transaction = Transaction::begin().await?;
+    transaction.delete(SHEETS, &sheet_key(study, rater_id))?;
     transaction.commit().await
 }
 

@@ -12,19 +12,18 @@ use turnlight_ratings::{Edit, Item, Sheet, Study, write_rows};
 use wasm_bindgen_futures::spawn_local;
 use yew::Callback;
 
+use crate::draft::Draft;
+use crate::file_name::file_name;
 use crate::shelf::{self, Change};
 use crate::state::{Action, Screen, State};
-use crate::{database, views};
+use crate::{database, history, session};
 
-const BOOKMARK: &str = "turnlight-studio";
+/// The key of the screen that this tab showed last, for when it was reloaded on another view.
+const LAST_SCREEN: &str = "turnlight-studio";
 
 thread_local! {
     static STATE: RefCell<Rc<State>> = RefCell::new(Rc::new(start()));
     static ONCHANGE: RefCell<Callback<()>> = RefCell::default();
-}
-
-fn session() -> Option<web_sys::Storage> {
-    window().session_storage().ok()?
 }
 
 fn start() -> State {
@@ -35,8 +34,15 @@ fn start() -> State {
         }
     })
     .forget();
-    let bookmark = session().and_then(|session| session.get_item(BOOKMARK).ok()?);
-    State { screen: Screen::from_bookmark(&bookmark.unwrap_or_default()), ..State::default() }
+    history::listen(|| match history::current() {
+        Some(bookmark) => display(Screen::from_bookmark(&bookmark)),
+        // The page's tabs have made a new entry, and the studio is as it was left.
+        None => history::replace(&state().screen.bookmark()),
+    });
+    let bookmark = history::current().or_else(|| session::get(LAST_SCREEN));
+    let screen = Screen::from_bookmark(&bookmark.unwrap_or_default());
+    history::replace(&screen.bookmark());
+    State { screen, ..State::default() }
 }
 
 pub fn state() -> Rc<State> {
@@ -53,9 +59,28 @@ fn dispatch(action: Action) {
     ONCHANGE.with_borrow(Callback::clone).emit(());
 }
 
+pub fn set_visible(visible: bool) {
+    dispatch(Action::Visible(visible));
+}
+
+/// Moves to a screen, from which the browser's Back returns.
 pub fn show(screen: Screen) {
-    // Without a bookmark, a reload merely opens on the list of studies.
-    let _ = session().map(|session| session.set_item(BOOKMARK, &screen.bookmark()));
+    // Work may end after the user has gone to another view, whose Back must not be used up.
+    if !state().visible || state().screen == screen {
+        return arrive_at(screen);
+    }
+    history::push(&screen.bookmark());
+    display(screen);
+}
+
+/// Shows a screen without a step in the browser's history.
+pub fn arrive_at(screen: Screen) {
+    history::replace(&screen.bookmark());
+    display(screen);
+}
+
+fn display(screen: Screen) {
+    session::set(LAST_SCREEN, &screen.bookmark());
     dispatch(Action::Show(screen));
 }
 
@@ -71,7 +96,9 @@ async fn save(id: &str, change: Option<Change>) {
     if let Some(change) = &change {
         dispatch(Action::Changed(id.into(), change.clone()));
     }
-    dispatch(Action::Saved(id.into(), shelf::save(before, change.as_ref()).await));
+    let screen = state().screen.clone();
+    let at_work = screen.rater().filter(|_| screen.study() == Some(id));
+    dispatch(Action::Saved(id.into(), shelf::save(before, at_work, change.as_ref()).await));
 }
 
 pub async fn retry(id: String) {
@@ -107,12 +134,22 @@ pub async fn export(study: String, rater_id: String) {
     if let Some(entry) = state().entry(&study)
         && let Some(sheet) = entry.sheet(&rater_id)
     {
-        let name = views::file_name(&[&entry.study.name, &sheet.rater], "csv");
+        let name = file_name(&[&entry.study.name, &sheet.rater], "csv");
         turnlight_ui::download(&name, "text/csv", write_rows(&sheet.rows()).as_bytes());
     }
 }
 
 pub async fn delete(id: String) {
+    for sheet in state().entry(&id).into_iter().flat_map(|entry| &entry.sheets) {
+        Draft::delete(&sheet.rater_id);
+    }
     let outcome = shelf::delete(&id).await;
     dispatch(Action::Deleted(id, outcome));
+}
+
+/// Deletes one rater's answers, such as an organiser's trial.
+pub async fn delete_rater(study: String, rater_id: String) {
+    Draft::delete(&rater_id);
+    let outcome = shelf::delete_sheet(&study, &rater_id).await;
+    dispatch(Action::RaterDeleted(study, rater_id, outcome));
 }

@@ -32,7 +32,7 @@ pub struct Args {
     /// Write a static, printable report instead of tables
     #[arg(long, value_name = "OUT")]
     html: Option<PathBuf>,
-    /// Keep e-mail addresses and card and phone numbers in the report
+    /// Keep contact details, secrets and names in the report
     #[arg(long, requires = "html")]
     no_mask: bool,
     #[command(flatten)]

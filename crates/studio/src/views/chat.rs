@@ -6,6 +6,9 @@ use turnlight_ratings::StudyChat;
 use turnlight_ui::ShadedText;
 use yew::prelude::*;
 
+/// The class of the turn with the deepest shade, or of the last of several.
+const DEEPEST: &str = "tl-deepest";
+
 /// How customer turns are drawn.
 pub enum Look<'a> {
     Plain,
@@ -16,6 +19,12 @@ pub enum Look<'a> {
 
 pub fn chat(chat: &StudyChat, look: &Look) -> Html {
     let chat = chat.to_chat();
+    let deepest = match look {
+        Look::Shaded(shades) => {
+            (1..).zip(*shades).max_by_key(|(_, shade)| shade.level()).map(|(turn, _)| turn)
+        }
+        _ => None,
+    };
     let lines = chat.messages().into_iter().map(|row| {
         let text = html! { <ShadedText text={row.text.to_owned()} /> };
         let Some(turn) = row.turn else {
@@ -27,9 +36,10 @@ pub fn chat(chat: &StudyChat, look: &Look) -> Html {
             Look::Plain => html! { <li class="tl-said">{ number }{ text }</li> },
             Look::Shaded(shades) => {
                 let shade = shades.get(turn - 1).copied().unwrap_or_default();
+                let is_deepest = Some(turn) == deepest;
                 let depth = format!("Shade {} of {}.", shade.level(), Shade::DEEPEST.level());
                 html! {
-                    <li class={classes!("tl-said", shade.class())}>
+                    <li class={classes!("tl-said", shade.class(), is_deepest.then_some(DEEPEST))}>
                         { number }{ text }<span class="tl-hidden">{ depth }</span>
                     </li>
                 }
@@ -45,6 +55,24 @@ pub fn chat(chat: &StudyChat, look: &Look) -> Html {
         }
     });
     html! { <ol class="tl-study-chat" aria-label="Chat">{ for lines }</ol> }
+}
+
+/// Scrolls down as far as it takes to bring the deepest turn out from under the scale.
+pub fn reveal_deepest() {
+    if let Ok(Some(turn)) = gloo::utils::document().query_selector(&format!(".{DEEPEST}")) {
+        turn.scroll_into_view_with_bool(false);
+    }
+}
+
+/// The whole chat's shading in one line, for when not all of the chat fits the window.
+pub fn overview(shades: &[Shade]) -> Html {
+    html! {
+        <div class="tl-overview tl-muted tl-small" aria-hidden="true">
+            { "Turn 1" }
+            <span>for shade in shades { <i class={shade.class()} /> }</span>
+            { shades.len() }
+        </div>
+    }
 }
 
 /// The shades from lightest to deepest, with what they claim.

@@ -7,7 +7,7 @@ use turnlight_ui::{DropZone, FileButton, Notice, Picked, Tone, count};
 use wasm_bindgen_futures::spawn_local;
 use yew::prelude::*;
 
-use super::{Title, button, error_notice, go};
+use super::widgets::{Title, button, delete_button, error_notice, go};
 use crate::database::StorageError;
 use crate::shelf::Entry;
 use crate::state::Screen;
@@ -25,9 +25,11 @@ pub fn Home(props: &HomeProps) -> Html {
     let error = use_state(|| None::<String>);
     let open = Callback::from({
         let error = error.setter();
-        move |study: Result<Study, String>| match study {
-            Ok(study) => spawn_local(store::open(study)),
-            Err(message) => error.set(Some(message)),
+        move |study: Result<Study, String>| {
+            error.set(study.as_ref().err().cloned());
+            if let Ok(study) = study {
+                spawn_local(store::open(study));
+            }
         }
     });
     let onfile = Callback::from({
@@ -52,7 +54,7 @@ pub fn Home(props: &HomeProps) -> Html {
                 <div class="tl-toolbar">
                     { button("Try the demo study", "tl-primary", demo) }
                     <FileButton label="Open a study" {onfile} />
-                    { go("Make a study", "", Screen::Make(None)) }
+                    { go("Make a study", "", Screen::Make) }
                     { go("Merge ratings", "", Screen::Results(None)) }
                 </div>
                 { error_notice(error.as_deref()) }
@@ -93,7 +95,7 @@ fn unreadable(id: &str, cause: &str) -> Html {
     html! {
         <Notice tone={Tone::Warning}>
             <p>{ format!("The stored {id} cannot be opened: {cause}") }</p>
-            { super::study::delete_button(id) }
+            { delete_button(id) }
         </Notice>
     }
 }

@@ -13,13 +13,46 @@ use wasm_bindgen_futures::spawn_local;
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
-use super::{Title, error_notice, go};
+use super::widgets::{Title, error_notice, go};
 use crate::state::Screen;
 use crate::{making, store};
 
 #[derive(PartialEq, Properties)]
 pub struct MakeProps {
     pub selection: Option<Shared<Vec<Chat>>>,
+}
+
+/// The form as it stands. Numbers stay text, so that redrawing it never rewrites what is being typed.
+#[derive(Clone, PartialEq)]
+struct Form {
+    design: Design,
+    size: String,
+    min_turns: String,
+    seed: String,
+    /// The model's own, until it is edited.
+    tau_a: Option<String>,
+}
+
+impl Default for Form {
+    fn default() -> Self {
+        let design = Design::default();
+        let (size, min_turns) = (design.size.to_string(), design.min_turns.to_string());
+        Self { size, min_turns, seed: design.seed.to_string(), tau_a: None, design }
+    }
+}
+
+impl Form {
+    /// The browser submits the form only once each of its numbers is valid.
+    fn design(&self) -> Design {
+        let number = |text: &str| text.parse::<f64>().unwrap_or_default();
+        Design {
+            size: number(&self.size) as usize,
+            min_turns: number(&self.min_turns) as usize,
+            seed: number(&self.seed) as u32,
+            tau_a: self.tau_a.as_ref().and_then(|text| text.parse().ok()),
+            ..self.design.clone()
+        }
+    }
 }
 
 enum Stage {
@@ -33,7 +66,7 @@ pub fn Make(props: &MakeProps) -> Html {
     let model = use_model();
     let info = model.info().clone();
     let source = use_state(|| None::<Rc<ChatFile>>);
-    let (design, stage) = (use_state(Design::default), use_state(|| Stage::Editing));
+    let (typed, stage) = (use_state(Form::default), use_state(|| Stage::Editing));
     let form = use_node_ref();
     let set_source = Callback::from({
         let source = source.setter();
@@ -52,12 +85,21 @@ pub fn Make(props: &MakeProps) -> Html {
     });
 
     let file = source.as_ref().cloned().unwrap_or_default();
+    // A failure is about one file and one set of choices.
+    use_effect_with((source.as_ref().map(Rc::as_ptr), Form::clone(&typed)), {
+        let stage = stage.clone();
+        move |_| {
+            if matches!(*stage, Stage::Failed(_)) {
+                stage.set(Stage::Editing);
+            }
+        }
+    });
     let onsubmit = {
-        let (file, design, stage, form) =
-            (file.clone(), design.clone(), stage.setter(), form.clone());
+        let (file, typed, stage, form) =
+            (file.clone(), typed.clone(), stage.setter(), form.clone());
         move |event: SubmitEvent| {
             event.prevent_default();
-            let (model, file, design) = (model.clone(), file.clone(), Design::clone(&design));
+            let (model, file, design) = (model.clone(), file.clone(), typed.design());
             let (stage, form) = (stage.clone(), form.clone());
             stage.set(Stage::Scoring(0.0));
             spawn_local(async move {
@@ -76,7 +118,7 @@ pub fn Make(props: &MakeProps) -> Html {
     let disabled = matches!(*stage, Stage::Scoring(_))
         || !reads_chats
         || file.chats.is_empty()
-        || design.methods.as_ref().is_some_and(Vec::is_empty);
+        || typed.design.methods.as_ref().is_some_and(Vec::is_empty);
     let chats = match *source {
         Some(_) => format!("{} in {}.", count(file.chats.len(), "chat"), file.name),
         None => "Or drop one here, in any supported format.".into(),
@@ -99,7 +141,7 @@ pub fn Make(props: &MakeProps) -> Html {
                     <span class="tl-muted" role="status">{ chats }</span>
                 </div>
                 { opener.status.clone() }
-                { fields(&design, &info) }
+                { fields(&typed, &info) }
                 <p class="tl-muted">{ masking_notice() }</p>
                 { status }
                 <div><button class="tl-primary" {disabled}>{ "Make the study" }</button></div>
@@ -108,16 +150,16 @@ pub fn Make(props: &MakeProps) -> Html {
     }
 }
 
-/// A callback that changes the design by the input that an event came from.
+/// A callback that changes the form by the input that an event came from, at each keystroke.
 fn set(
-    design: &UseStateHandle<Design>,
-    change: impl Fn(&mut Design, &HtmlInputElement) + 'static,
-) -> Callback<Event> {
-    let design = design.clone();
-    Callback::from(move |event: Event| {
-        let mut changed = Design::clone(&design);
+    form: &UseStateHandle<Form>,
+    change: impl Fn(&mut Form, &HtmlInputElement) + 'static,
+) -> Callback<InputEvent> {
+    let form = form.clone();
+    Callback::from(move |event: InputEvent| {
+        let mut changed = Form::clone(&form);
         change(&mut changed, &event.target_unchecked_into());
-        design.set(changed);
+        form.set(changed);
     })
 }
 
@@ -131,57 +173,58 @@ fn offered(info: &Info) -> Vec<Method> {
     Method::ALL.into_iter().filter(is_offered).collect()
 }
 
-fn fields(design: &UseStateHandle<Design>, info: &Info) -> Html {
+fn fields(form: &UseStateHandle<Form>, info: &Info) -> Html {
+    let design = &form.design;
     let number = |label: &str,
-                  value: usize,
+                  value: &str,
                   (min, max): (usize, usize),
-                  assign: fn(&mut Design, usize)| {
-        let onchange =
-            set(design, move |design, input| assign(design, input.value_as_number() as usize));
+                  field: fn(&mut Form) -> &mut String| {
+        let oninput = set(form, move |form, input| *field(form) = input.value());
         html! {
             <label class="tl-field">
                 { label }
-                <input type="number" required=true min={min.to_string()} max={max.to_string()} value={value.to_string()} {onchange} />
+                <input type="number" required=true min={min.to_string()} max={max.to_string()} value={value.to_owned()} {oninput} />
             </label>
         }
     };
-    let choice = |kind: &'static str, label: &str, checked: bool, onchange: Callback<Event>| {
-        html! { <label class="tl-choice"><input type={kind} name={kind} {checked} {onchange} />{ label }</label> }
+    let choice = |kind: &'static str, label: &str, checked: bool, oninput: Callback<InputEvent>| {
+        html! { <label class="tl-choice"><input type={kind} name={kind} {checked} {oninput} />{ label }</label> }
     };
     let selection = |selection: Selection, label| {
-        let choose = move |design: &mut Design, _: &HtmlInputElement| {
-            (design.selection, design.min_turns) = (selection, selection.usual_min_turns());
+        let choose = move |form: &mut Form, _: &HtmlInputElement| {
+            form.design.selection = selection;
+            form.min_turns = selection.usual_min_turns().to_string();
         };
-        choice("radio", label, design.selection == selection, set(design, choose))
+        choice("radio", label, design.selection == selection, set(form, choose))
     };
     let mut chosen = offered(info);
     chosen.retain(|method| design.methods.as_ref().is_none_or(|methods| methods.contains(method)));
     let method = |method: Method| {
         let others: Vec<_> = chosen.iter().copied().filter(|&other| other != method).collect();
-        let toggle = move |design: &mut Design, input: &HtmlInputElement| {
-            design.methods.insert(others.clone()).extend(input.checked().then_some(method));
+        let toggle = move |form: &mut Form, input: &HtmlInputElement| {
+            form.design.methods.insert(others.clone()).extend(input.checked().then_some(method));
         };
-        choice("checkbox", method.title(), chosen.contains(&method), set(design, toggle))
+        choice("checkbox", method.title(), chosen.contains(&method), set(form, toggle))
     };
-    let tau_a = design.tau_a.unwrap_or(info.thresholds.switches.tau_a);
-    let rename = set(design, |design, input| design.name = input.value());
-    let set_tau_a = set(design, |design, input| design.tau_a = input.value().parse().ok());
-    let ask_marks = set(design, |design, input| design.mark_causes = input.checked());
+    let tau_a = form.tau_a.clone().unwrap_or_else(|| info.thresholds.switches.tau_a.to_string());
+    let rename = set(form, |form, input| form.design.name = input.value());
+    let set_tau_a = set(form, |form, input| form.tau_a = Some(input.value()));
+    let ask_marks = set(form, |form, input| form.design.mark_causes = input.checked());
     html! {
         <>
             <div class="tl-fields">
                 <label class="tl-field">
-                    { "Name" }<input required=true maxlength="120" dir="auto" value={design.name.clone()} onchange={rename} />
+                    { "Name" }<input required=true maxlength="120" dir="auto" value={design.name.clone()} oninput={rename} />
                 </label>
-                { number("Chats", design.size, (1, Design::MAX_SIZE), |design, size| design.size = size) }
-                { number("Fewest turns", design.min_turns, (1, turnlight_chat::MAX_TURNS), |design, turns| design.min_turns = turns) }
+                { number("Chats", &form.size, (1, Design::MAX_SIZE), |form| &mut form.size) }
+                { number("Fewest turns", &form.min_turns, (1, turnlight_chat::MAX_TURNS), |form| &mut form.min_turns) }
                 if info.has_attention {
                     <label class="tl-field">
                         { "Uniform up to α" }
-                        <input type="number" min="0" step="any" value={tau_a.to_string()} onchange={set_tau_a} />
+                        <input type="number" min="0" step="any" value={tau_a} oninput={set_tau_a} />
                     </label>
                 }
-                { number("Seed", design.seed as usize, (0, u32::MAX as usize), |design, seed| design.seed = seed as u32) }
+                { number("Seed", &form.seed, (0, u32::MAX as usize), |form| &mut form.seed) }
             </div>
             <fieldset>
                 <legend>{ "Sample from" }</legend>

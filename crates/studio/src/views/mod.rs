@@ -7,10 +7,12 @@ mod rate;
 mod report;
 mod results;
 mod study;
+mod widgets;
 
 use gloo::events::EventListener;
-use turnlight_ui::{Notice, Progress, use_autofocus, use_navigation};
+use turnlight_ui::{Navigation, Notice, Progress, View, use_navigation};
 use wasm_bindgen_futures::spawn_local;
+use widgets::{button, export_button};
 use yew::prelude::*;
 
 use crate::shelf::Entry;
@@ -29,9 +31,10 @@ pub fn Studio() -> Html {
         move || drop(listener)
     });
     let navigation = use_navigation();
+    use_effect_with(navigation.view == View::Studio, |&visible| store::set_visible(visible));
     use_effect_with(navigation.selection.clone(), |selection| {
         if selection.is_some() {
-            store::show(Screen::Make(selection.clone()));
+            store::arrive_at(Screen::MakeOfSelection);
         }
     });
 
@@ -40,22 +43,30 @@ pub fn Studio() -> Html {
         <div class="tl-studio tl-stack">
             <div class="tl-stack tl-alerts">
                 for entry in &state.entries { { unsaved(entry) } }
+                if let Some(problem) = &state.not_deleted { <Notice>{ "Not deleted. " }{ &problem.0 }</Notice> }
             </div>
-            if state.loaded { { screen(&state) } } else { <Progress label="Opening your studies" /> }
+            if state.loaded { { screen(&state, &navigation) } } else { <Progress label="Opening your studies" /> }
         </div>
     }
 }
 
-fn screen(state: &State) -> Html {
+fn screen(state: &State, navigation: &Navigation) -> Html {
     let entry = state.screen.study().and_then(|id| state.entry(id)).cloned();
     match (&state.screen, entry) {
-        (Screen::Make(chats), _) => html! { <make::Make selection={chats.clone()} /> },
-        (Screen::Results(_), entry) => html! { <results::ResultsScreen {entry} /> },
+        (Screen::Make, _) => html! { <make::Make key="files" selection={None} /> },
+        (Screen::MakeOfSelection, _) => {
+            html! { <make::Make key="selection" selection={navigation.selection.clone()} /> }
+        }
+        (Screen::Results(None), _) => html! { <results::ResultsScreen key="files" entry={None} /> },
+        (Screen::Results(Some(id)), Some(entry)) => {
+            html! { <results::ResultsScreen key={id.clone()} {entry} /> }
+        }
         (Screen::Rate { rater, .. }, Some(entry)) if entry.sheet(rater).is_some() => html! {
             <rate::Rate key={rater.clone()} {entry} rater_id={rater.clone()} persistent={state.persistent} />
         },
         (_, Some(entry)) => {
-            html! { <study::StudyScreen {entry} problem={state.problem.clone()} /> }
+            let id = entry.study.id().to_owned();
+            html! { <study::StudyScreen key={id} {entry} /> }
         }
         (_, None) => html! {
             <home::Home entries={state.entries.clone()} unreadable={state.unreadable.clone()} problem={state.problem.clone()} />
@@ -81,44 +92,4 @@ fn unsaved(entry: &Entry) -> Html {
             </div>
         </Notice>
     }
-}
-
-fn button(label: &str, class: &'static str, onclick: impl Fn() + 'static) -> Html {
-    fn render(label: &str, class: &'static str, onclick: Callback<MouseEvent>) -> Html {
-        html! { <button type="button" {class} {onclick}>{ label }</button> }
-    }
-    render(label, class, Callback::from(move |_| onclick()))
-}
-
-fn go(label: &str, class: &'static str, screen: Screen) -> Html {
-    button(label, class, move || store::show(screen.clone()))
-}
-
-fn export_button(label: &str, class: &'static str, study: &str, rater_id: &str) -> Html {
-    let (study, rater_id) = (study.to_owned(), rater_id.to_owned());
-    button(label, class, move || spawn_local(store::export(study.clone(), rater_id.clone())))
-}
-
-fn error_notice(message: Option<&str>) -> Html {
-    html! { if let Some(message) = message { <Notice>{ message }</Notice> } }
-}
-
-#[derive(PartialEq, Properties)]
-struct TitleProps {
-    text: AttrValue,
-}
-
-/// A screen's heading. It takes the focus, since the button that led here is gone.
-#[component]
-fn Title(props: &TitleProps) -> Html {
-    let node = use_autofocus();
-    html! { <h2 ref={node} tabindex="-1"><bdi>{ &props.text }</bdi></h2> }
-}
-
-/// A name for a download, of the letters and digits in `parts`.
-pub fn file_name(parts: &[&str], extension: &str) -> String {
-    let words = parts.iter().flat_map(|part| part.split(|c: char| !c.is_alphanumeric()).take(4));
-    let stem = words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join("-");
-    let stem: String = stem.chars().take(60).collect();
-    format!("{}.{extension}", if stem.is_empty() { "study" } else { &stem })
 }

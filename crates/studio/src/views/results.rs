@@ -2,30 +2,70 @@
 
 use std::rc::Rc;
 
-use turnlight_ratings::{Row, Sheet, majority_causes, read_rows, write_rows};
-use turnlight_ui::{DropZone, FileButton, Picked, Progress, count, download};
+use turnlight_ratings::{Row, Sheet, majority_causes, read_rows, write_merged};
+use turnlight_ui::{
+    DropZone, FileButton, Notice, OpenedFile, Picked, Progress, Tone, count, download,
+};
 use wasm_bindgen_futures::spawn_local;
 use yew::prelude::*;
 
 use super::report::report;
-use super::{Title, button, error_notice, file_name, go};
+use super::widgets::{Title, button, error_notice, go};
+use crate::database::StorageError;
+use crate::file_name::file_name;
 use crate::merging::{Merged, merge};
 use crate::shelf::Entry;
 use crate::state::Screen;
-use crate::store;
+use crate::{exports, store};
 
 #[derive(PartialEq, Properties)]
 pub struct ResultsProps {
     pub entry: Option<Rc<Entry>>,
 }
 
-/// A file's name, and its rows or why it has none.
-type Source = (String, Result<Rc<Vec<Row>>, String>);
+impl ResultsProps {
+    fn study(&self) -> Option<String> {
+        self.entry.as_ref().map(|entry| entry.study.id().to_owned())
+    }
+}
+
+/// A file that was added.
+pub struct Source {
+    name: String,
+    /// Its rows, or why it has none.
+    rows: Result<Rc<Vec<Row>>, String>,
+    /// Where it is stored, if it is.
+    key: Option<String>,
+}
+
+impl Source {
+    fn read(file: &OpenedFile, key: Option<String>) -> Self {
+        let rows = read_rows(&file.name, &file.bytes).map(Rc::new);
+        Self { name: file.name.clone(), rows: rows.map_err(|error| error.to_string()), key }
+    }
+
+    /// Reads a file and stores it, unless it is refused: it might be anything.
+    async fn keep(study: Option<String>, picked: Picked) -> Self {
+        let file = match picked {
+            Ok(file) => file,
+            Err(problem) => {
+                return Self { name: "Unread file".into(), rows: Err(problem), key: None };
+            }
+        };
+        let mut source = Self::read(&file, None);
+        if source.rows.is_ok() {
+            source.key = exports::keep(study.as_deref(), &file).await.ok();
+        }
+        source
+    }
+}
 
 pub enum Message {
-    Add(Picked),
+    Restored(Vec<Source>),
+    Add(Source),
     Remove(usize),
-    ToggleOwn,
+    Removed(String, Result<(), StorageError>),
+    IncludeOwn(bool),
     Finished(Outcome),
 }
 
@@ -42,8 +82,11 @@ pub enum Outcome {
 
 pub struct ResultsScreen {
     files: Vec<Source>,
-    /// An organiser who tried the study out may not want those answers counted.
-    with_own: bool,
+    is_restored: bool,
+    /// Whether this browser's own answers count, once the organiser has said.
+    with_own: Option<bool>,
+    /// How many files have been removed, each with the button that had the focus.
+    removed: usize,
     outcome: Outcome,
 }
 
@@ -52,9 +95,20 @@ impl Component for ResultsScreen {
     type Properties = ResultsProps;
 
     fn create(context: &Context<Self>) -> Self {
-        let mut screen = Self { files: Vec::new(), with_own: true, outcome: Outcome::Nothing };
-        screen.outcome = screen.start_merging(context);
-        screen
+        let study = context.props().study();
+        context.link().send_future(async move {
+            // Where storage is refused, none were kept.
+            let stored = exports::load(study.as_deref()).await.unwrap_or_default();
+            let read = |(key, file)| Source::read(&file, Some(key));
+            Message::Restored(stored.into_iter().map(read).collect())
+        });
+        Self {
+            files: Vec::new(),
+            is_restored: false,
+            with_own: None,
+            removed: 0,
+            outcome: Outcome::Nothing,
+        }
     }
 
     fn changed(&mut self, context: &Context<Self>, _: &ResultsProps) -> bool {
@@ -64,13 +118,34 @@ impl Component for ResultsScreen {
 
     fn update(&mut self, context: &Context<Self>, message: Message) -> bool {
         match message {
-            Message::Add(Ok(file)) => {
-                let rows = read_rows(&file.name, &file.bytes).map_err(|error| error.to_string());
-                self.files.push((file.name, rows.map(Rc::new)));
+            Message::Restored(files) => {
+                self.files.splice(..0, files);
+                self.is_restored = true;
             }
-            Message::Add(Err(problem)) => self.files.push(("Unread file".into(), Err(problem))),
-            Message::Remove(index) => drop(self.files.remove(index)),
-            Message::ToggleOwn => self.with_own = !self.with_own,
+            Message::Add(source) => {
+                // A file that has been mended takes the place of its error.
+                self.files.retain(|other| other.rows.is_ok() || other.name != source.name);
+                self.files.push(source);
+            }
+            Message::Remove(index) => {
+                self.removed += 1;
+                if let Some(key) = self.files[index].key.clone() {
+                    context.link().send_future(async {
+                        let outcome = exports::forget(&key).await;
+                        Message::Removed(key, outcome)
+                    });
+                    return false;
+                }
+                self.files.remove(index);
+            }
+            Message::Removed(key, Ok(())) => {
+                self.files.retain(|file| file.key.as_ref() != Some(&key))
+            }
+            Message::Removed(_, Err(StorageError(cause))) => {
+                self.outcome = Outcome::Refused(format!("The file was not removed. {cause}"));
+                return true;
+            }
+            Message::IncludeOwn(include) => self.with_own = Some(include),
             Message::Finished(outcome) => {
                 self.outcome = outcome;
                 return true;
@@ -81,35 +156,43 @@ impl Component for ResultsScreen {
     }
 
     fn view(&self, context: &Context<Self>) -> Html {
-        let (entry, link) = (context.props().entry.as_deref(), context.link());
-        let back = match entry {
-            Some(entry) => go("← Study", "tl-link", Screen::Study(entry.study.id().into())),
+        let (props, link) = (context.props(), context.link());
+        let back = match props.study() {
+            Some(study) => go("← Study", "tl-link", Screen::Study(study)),
             None => go("← All studies", "tl-link", Screen::Home),
         };
-        let files = self.files.iter().enumerate().map(|(index, (name, rows))| {
-            let rows = rows.as_ref().map_or("refused".into(), |rows| count(rows.len(), "row"));
+        let onfile = Callback::from({
+            let (link, study) = (link.clone(), props.study());
+            move |picked| {
+                let source = Source::keep(study.clone(), picked);
+                link.send_future(async { Message::Add(source.await) });
+            }
+        });
+        let files = self.files.iter().enumerate().map(|(index, Source { name, rows, key })| {
+            let state = match (rows, key) {
+                (Err(_), _) => "refused".into(),
+                (Ok(rows), Some(_)) => count(rows.len(), "row"),
+                (Ok(rows), None) => count(rows.len(), "row") + ", kept only until you leave this screen",
+            };
             html! {
                 <li>
-                    <bdi>{ name }</bdi><span class="tl-muted">{ rows }</span>
+                    <bdi>{ name }</bdi><span class="tl-muted">{ state }</span>
                     <button type="button" class="tl-link tl-push" aria-label={format!("Remove {name}")}
                         onclick={link.callback(move |_| Message::Remove(index))}>{ "Remove" }</button>
                 </li>
             }
         });
         html! {
-            <DropZone onfile={link.callback(Message::Add)} multiple=true class="tl-stack">
+            <DropZone onfile={&onfile} multiple=true class="tl-stack">
                 <div>{ back }</div>
                 <section class="tl-panel tl-stack">
-                    <Title text="Results" />
+                    <Title text="Results" refocus={self.removed} />
                     <div class="tl-toolbar">
-                        <FileButton label="Add raters' exports" onfile={link.callback(Message::Add)} multiple=true />
+                        <FileButton label="Add raters' exports" {onfile} multiple=true />
                         <span class="tl-muted">{ "Or drop them here. Any CSV with rater, chat, method and rating will do." }</span>
                     </div>
-                    if entry.is_some_and(Entry::has_answers) {
-                        <label class="tl-choice">
-                            <input type="checkbox" checked={self.with_own} onchange={link.callback(|_| Message::ToggleOwn)} />
-                            { "Include the ratings made in this browser" }
-                        </label>
+                    if let Some(entry) = props.entry.as_ref().filter(|entry| entry.has_answers()) {
+                        { self.own_answers(context, entry) }
                     }
                     if !self.files.is_empty() { <ul class="tl-shelf">{ for files }</ul> }
                     if let Outcome::Refused(cause) = &self.outcome { { error_notice(Some(cause)) } }
@@ -122,17 +205,46 @@ impl Component for ResultsScreen {
 }
 
 impl ResultsScreen {
+    /// Beside raters' exports, the answers made here are most likely the organiser's trial.
+    fn includes_own(&self) -> bool {
+        self.with_own.unwrap_or(self.files.is_empty())
+    }
+
+    fn own_answers(&self, context: &Context<Self>, entry: &Entry) -> Html {
+        if let Some(sheet) = entry.still_rating() {
+            let progress = format!(" has answered {} of {}. ", sheet.given(), entry.study.items());
+            return html! {
+                <Notice tone={Tone::Info}>
+                    <bdi>{ &sheet.rater }</bdi>{ progress }
+                    { "Ratings made in this browser are left out until everyone here has finished, since \
+                       seeing how the methods fare would sway them. To count unfinished work, add its export." }
+                </Notice>
+            };
+        }
+        let included = self.includes_own();
+        let names: Vec<&str> = entry.sheets.iter().map(|sheet| &*sheet.rater).collect();
+        html! {
+            <label class="tl-choice">
+                <input type="checkbox" checked={included}
+                    onchange={context.link().callback(move |_| Message::IncludeOwn(!included))} />
+                <span>{ "Include the ratings made in this browser (" }<bdi>{ names.join(", ") }</bdi>{ ")" }</span>
+            </label>
+        }
+    }
+
     /// Nothing is merged while any file is refused: the means would look complete, and be wrong.
     fn start_merging(&self, context: &Context<Self>) -> Outcome {
         let entry = context.props().entry.clone();
-        let own = entry.iter().filter(|entry| self.with_own && entry.has_answers());
-        let own = own.flat_map(|entry| &entry.sheets).map(Sheet::rows);
-        let files = self.files.iter().map(|(_, rows)| rows.clone());
+        let counts = |entry: &&Rc<Entry>| {
+            self.includes_own() && entry.has_answers() && entry.still_rating().is_none()
+        };
+        let own = entry.iter().filter(counts).flat_map(|entry| &entry.sheets).map(Sheet::rows);
+        let files = self.files.iter().map(|file| file.rows.clone());
         let sources: Vec<_> = match own.map(|rows| Ok(Rc::new(rows))).chain(files).collect() {
             Ok(sources) => sources,
             Err(cause) => return Outcome::Refused(cause),
         };
-        if sources.is_empty() {
+        if sources.is_empty() || !self.is_restored {
             return Outcome::Nothing;
         }
         let (token, link) = (Rc::new(()), context.link().clone());
@@ -175,7 +287,7 @@ fn results(merged: &Rc<Merged>) -> Html {
     let all = merged.clone();
     let downloads = html! {
         <div class="tl-toolbar">
-            { save("Download the merged ratings", "merged.csv", Box::new(move || write_rows(all.ratings.rows()))) }
+            { save("Download the merged ratings", "merged.csv", Box::new(move || write_merged(all.ratings.rows()))) }
             if let Some(causes) = causes {
                 { causes }
             } else if results.marked_chats > 0 {

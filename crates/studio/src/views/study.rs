@@ -3,15 +3,15 @@
 use std::rc::Rc;
 
 use js_sys::{Date, Math};
-use turnlight_ratings::{Sheet, Study, masking_notice, read_rows};
-use turnlight_ui::{FileButton, Notice, Picked, Tone, count, download};
+use turnlight_ratings::{Sheet, Study, is_same_name, masking_notice, read_rows};
+use turnlight_ui::{FileButton, Notice, Picked, Tone, count, download, focus};
 use wasm_bindgen_futures::spawn_local;
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
 use super::chat::{Look, chat};
-use super::{Title, button, error_notice, export_button, file_name, go};
-use crate::database::StorageError;
+use super::widgets::{Title, button, confirm, delete_button, error_notice, export_button, go};
+use crate::file_name::file_name;
 use crate::shelf::Entry;
 use crate::state::Screen;
 use crate::store;
@@ -22,14 +22,27 @@ const CHATS_AT_ONCE: usize = 30;
 #[derive(PartialEq, Properties)]
 pub struct StudyProps {
     pub entry: Rc<Entry>,
-    pub problem: Option<StorageError>,
+}
+
+/// What stands in the way of starting. The next attempt, of any kind, clears it.
+enum Hitch {
+    /// The name that was typed, and the sheet of a rater who has it already.
+    Namesake(String, Sheet),
+    BadExport(String),
 }
 
 #[component]
-pub fn StudyScreen(StudyProps { entry, problem }: &StudyProps) -> Html {
+pub fn StudyScreen(StudyProps { entry }: &StudyProps) -> Html {
     let study = entry.study.clone();
-    let (name, namesake) = (use_node_ref(), use_state(|| None::<Sheet>));
-    let (error, chats_shown) = (use_state(|| None::<String>), use_state(|| 0));
+    let (name, hitch) = (use_node_ref(), use_state(|| None::<Hitch>));
+    let (chats_shown, raters_deleted) = (use_state(|| 0), use_state(|| 0));
+    // "Show more chats" goes away with the last of them, so the first new one takes the focus.
+    let first_new = use_node_ref();
+    use_effect_with((first_new.clone(), *chats_shown), |(first_new, shown)| {
+        if *shown > CHATS_AT_ONCE {
+            focus(first_new);
+        }
+    });
     let start = Callback::from({
         let study = study.clone();
         move |name: String| {
@@ -38,32 +51,44 @@ pub fn StudyScreen(StudyProps { entry, problem }: &StudyProps) -> Html {
         }
     });
     let onsubmit = {
-        let (name, namesake) = (name.clone(), namesake.setter());
+        let (name, hitch) = (name.clone(), hitch.setter());
         let (id, start) = (study.id().to_owned(), start.clone());
         move |event: SubmitEvent| {
             event.prevent_default();
             let name =
                 name.cast::<HtmlInputElement>().map(|input| input.value()).unwrap_or_default();
-            let (id, namesake, start) = (id.clone(), namesake.clone(), start.clone());
+            let (id, hitch, start) = (id.clone(), hitch.clone(), start.clone());
             spawn_local(async move {
                 // The same name may just have started in another tab.
                 store::refresh().await;
                 let state = store::state();
                 let mut sheets = state.entry(&id).into_iter().flat_map(|entry| &entry.sheets);
-                match sheets.find(|sheet| sheet.rater == name.trim()) {
-                    Some(sheet) => namesake.set(Some(sheet.clone())),
+                match sheets.find(|sheet| is_same_name(&sheet.rater, &name)) {
+                    Some(sheet) => hitch.set(Some(Hitch::Namesake(name, sheet.clone()))),
                     None => start.emit(name),
                 }
             });
         }
     };
     let onexport = {
-        let (study, error) = (study.clone(), error.setter());
+        let (study, hitch) = (study.clone(), hitch.setter());
         move |file: Picked| match file.and_then(|file| restore(&study, &file.name, &file.bytes)) {
             Ok(sheet) => spawn_local(store::rate(sheet)),
-            Err(message) => error.set(Some(message)),
+            Err(message) => hitch.set(Some(Hitch::BadExport(message))),
         }
     };
+    let oninput = {
+        let hitch = hitch.setter();
+        move |_| hitch.set(None)
+    };
+    let ondelete = Callback::from({
+        let (id, hitch, deleted) = (study.id().to_owned(), hitch.setter(), raters_deleted.clone());
+        move |rater_id| {
+            spawn_local(store::delete_rater(id.clone(), rater_id));
+            hitch.set(None);
+            deleted.set(*deleted + 1);
+        }
+    });
     let save_file = {
         let study = study.clone();
         move || {
@@ -79,21 +104,24 @@ pub fn StudyScreen(StudyProps { entry, problem }: &StudyProps) -> Html {
         <>
             <div>{ go("← All studies", "tl-link", Screen::Home) }</div>
             <section class="tl-panel tl-stack">
-                <Title text={study.name.clone()} />
+                <Title text={study.name.clone()} refocus={*raters_deleted} />
                 { instructions(&study) }
                 if !entry.sheets.is_empty() {
-                    <ul class="tl-shelf">for sheet in &entry.sheets { { rater(&study, sheet) } }</ul>
+                    <ul class="tl-shelf">for sheet in &entry.sheets { { rater(&study, sheet, &ondelete) } }</ul>
                 }
                 <form class="tl-toolbar tl-start" {onsubmit}>
                     <label class="tl-field">
                         { "Your name" }
-                        <input ref={name} required=true pattern=".*\\S.*" maxlength="80" dir="auto" autocomplete="off" />
+                        <input ref={name} required=true pattern=".*\\S.*" maxlength="80" dir="auto" autocomplete="off" {oninput} />
                     </label>
                     <button class={classes!(entry.sheets.is_empty().then_some("tl-primary"))}>{ "Start rating" }</button>
                     <FileButton label="Continue from an export" class="tl-push" onfile={onexport} />
                 </form>
-                if let Some(sheet) = namesake.as_ref() { { same_name(sheet, start) } }
-                { error_notice(error.as_deref()) }
+                { match &*hitch {
+                    Some(Hitch::Namesake(name, sheet)) => same_name(name, sheet, start),
+                    Some(Hitch::BadExport(message)) => error_notice(Some(message)),
+                    None => Html::default(),
+                } }
             </section>
             <section class="tl-panel tl-stack">
                 <h3>{ "For the organiser" }</h3>
@@ -108,10 +136,13 @@ pub fn StudyScreen(StudyProps { entry, problem }: &StudyProps) -> Html {
                     { go("Results", "", Screen::Results(Some(study.id().into()))) }
                     { delete_button(study.id()) }
                 </div>
-                if entry.was_stored { { error_notice(problem.as_ref().map(|problem| &*problem.0)) } }
-                for shown in study.chats.iter().take(*chats_shown) {
-                    <h3><bdi>{ &shown.id }</bdi></h3>
-                    { chat(shown, &Look::Plain) }
+                for (index, shown) in study.chats.iter().take(*chats_shown).enumerate() {
+                    <div key={index} class="tl-stack">
+                        <h3 ref={if index + CHATS_AT_ONCE == *chats_shown { first_new.clone() } else { NodeRef::default() }} tabindex="-1">
+                            <bdi>{ &shown.id }</bdi>
+                        </h3>
+                        { chat(shown, &Look::Plain) }
+                    </div>
                 }
                 if (1..study.chats.len()).contains(&*chats_shown) {
                     <div>{ show_chats("Show more chats", *chats_shown + CHATS_AT_ONCE) }</div>
@@ -141,7 +172,7 @@ fn instructions(study: &Study) -> Html {
             </li>
             <li>{ "Chats come back with other shading. Judge each one afresh." }</li>
             <li>
-                { "Press " }<kbd>{ "0" }</kbd>{ " to " }<kbd>{ "9" }</kbd>{ ", or " }<kbd>{ "T" }</kbd>
+                { "Type the number, or " }<kbd>{ "T" }</kbd>
                 { " for ten. Each answer is saved at once, and you can go back to change it. At the end, export your ratings." }
             </li>
         </ul>
@@ -155,19 +186,28 @@ fn resume(sheet: &Sheet, class: &'static str) -> Html {
     })
 }
 
-fn rater(study: &Study, sheet: &Sheet) -> Html {
+fn rater(study: &Study, sheet: &Sheet, ondelete: &Callback<String>) -> Html {
+    let label = format!("Delete {}'s answers", sheet.rater);
+    let question = format!("{label} from this browser? Any that were not exported will be lost.");
+    let (rater_id, ondelete) = (sheet.rater_id.clone(), ondelete.clone());
+    let onclick = move |_| {
+        if confirm(&question) {
+            ondelete.emit(rater_id.clone());
+        }
+    };
     html! {
         <li>
             { resume(sheet, "tl-primary") }
             <span class="tl-muted">{ format!("{} of {} answered", sheet.given(), study.items()) }</span>
             { export_button("Export ratings", "tl-push", study.id(), &sheet.rater_id) }
+            <button type="button" class="tl-danger" aria-label={label} {onclick}>{ "Delete" }</button>
         </li>
     }
 }
 
 /// A name typed again may be the same person or another, and only they know which.
-fn same_name(sheet: &Sheet, start: Callback<String>) -> Html {
-    let name = sheet.rater.clone();
+fn same_name(name: &str, sheet: &Sheet, start: Callback<String>) -> Html {
+    let name = name.to_owned();
     html! {
         <Notice tone={Tone::Info}>
             <p>{ "Someone of that name has already started in this browser." }</p>
@@ -189,16 +229,4 @@ fn facts(study: &Study) -> Html {
         ("Methods", methods.collect::<Vec<_>>().join(", ")),
     ];
     html! { <dl class="tl-study-facts">for (term, fact) in facts { <dt>{ term }</dt><dd>{ fact }</dd> }</dl> }
-}
-
-/// Deletes a study once the user has confirmed it.
-pub fn delete_button(id: &str) -> Html {
-    let id = id.to_owned();
-    button("Delete the study", "tl-danger tl-push", move || {
-        let question = "Delete this study, its chats and all of its ratings from this browser? \
-                        Ratings that were not exported will be lost.";
-        if gloo::utils::window().confirm_with_message(question) == Ok(true) {
-            spawn_local(store::delete(id.clone()));
-        }
-    })
 }
