@@ -1,6 +1,7 @@
 // Fetches files and starts the wasm engine, once, for both the Scorer and the element.
+import { refreshFiles } from "./refresh.js";
 import { TapeReader } from "./tape.js";
-import start, { RawModel, useTapeReader } from "./turnlight-wasm.js";
+import start, { BUILD, RawModel, useTapeReader } from "./turnlight-wasm.js";
 
 /** @import { Source } from "./turnlight.js" */
 
@@ -72,11 +73,38 @@ export async function loadModel(source) {
 }
 
 /** @param {Source} wasm */
-async function load(wasm) {
+async function compile(wasm) {
   const response = await request(wasm);
   // Compiling while it downloads needs the right type, which many servers do not send.
   const streams = response.headers.get("content-type") === "application/wasm";
-  await start({ module_or_path: streams ? response : await response.arrayBuffer() });
+  return streams ? WebAssembly.compileStreaming(response) : WebAssembly.compile(await response.arrayBuffer());
+}
+
+/**
+ * Whether the wasm was built with this script. Any other may link, and then fail anywhere.
+ * @param {WebAssembly.Module} module
+ */
+const isOurs = (module) => WebAssembly.Module.customSections(module, BUILD).length > 0;
+
+/**
+ * The wasm that belongs to this script. If a cache holds another build's, it is fetched again.
+ * @param {Source} wasm
+ */
+async function compileOurs(wasm) {
+  const cached = await compile(wasm);
+  if (isOurs(cached)) return cached;
+  const url = globalThis.document && (typeof wasm === "string" || wasm instanceof URL) && new URL(wasm, document.baseURI);
+  if (!url) throw new Error("the wasm file is of another build than its script");
+  const fresh = await compile(await fetch(url, { cache: "reload" }));
+  if (isOurs(fresh)) return fresh;
+  // So it is the script that is out of date, and only a reload can replace that.
+  await refreshFiles(url);
+  throw new Error("the wasm file is of another build than its script; reload the page");
+}
+
+/** @param {Source} wasm */
+async function load(wasm) {
+  await start({ module_or_path: await compileOurs(wasm) });
   useTapeReader(new TapeReader());
   started = true;
 }

@@ -2,7 +2,9 @@
 import type { TurnlightEvents } from "./element.js";
 import type { Analysis } from "./turnlight.js";
 
-export default function start(options: { module_or_path: Response | ArrayBuffer }): Promise<unknown>;
+/** Names the build. scripts/stamp.sh adds it, here and to the wasm. */
+export const BUILD: string;
+export default function start(options: { module_or_path: WebAssembly.Module }): Promise<unknown>;
 export function useTapeReader(reader: { read(tape: Float64Array): unknown }): void;
 export function mountPage(root: Element): void;
 

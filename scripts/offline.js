@@ -40,7 +40,7 @@ function inline(tag, file) {
     return `<style>${styles.at(-1)}</style>`;
   }
   if (file.endsWith(".svg")) return tag.replace(file, `data:image/svg+xml;base64,${read(file).toString("base64")}`);
-  if (/boot\.js$/.test(file) || /rel="(module)?preload"/.test(tag)) return "";
+  if (/start\.js$/.test(file) || /rel="(module)?preload"/.test(tag)) return "";
   throw new Error(`cannot fold ${tag} into the offline page`);
 }
 

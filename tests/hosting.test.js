@@ -7,3 +7,9 @@ test("the page starts under a strict policy, from a sub-path, with the wrong was
   await page.locator("main").waitFor();
   assert.equal(await page.getByRole("alert").count(), 0);
 });
+
+test("a folder's address works without its slash", async (t) => {
+  const page = await openPage(t, { path: "desk?from=here", server: { base: "/tools/turnlight/" } });
+  await page.locator("#inbox button").first().waitFor();
+  assert.match(page.url(), /\/tools\/turnlight\/desk\/\?from=here$/);
+});

@@ -2,7 +2,7 @@
 import { once } from "node:events";
 import { readFile } from "node:fs/promises";
 import { createServer } from "node:http";
-import { extname, join, normalize } from "node:path";
+import { basename, extname, join, normalize } from "node:path";
 
 export const STRICT_CSP =
   "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; style-src 'self'; img-src 'self' data:";
@@ -23,6 +23,7 @@ const TYPES = {
  * @property {number} [port] Any free one by default.
  * @property {string} [base] The sub-path to serve from, such as `/tools/turnlight/`.
  * @property {string} [csp] The content security policy.
+ * @property {boolean} [cached] Lets the browser keep every file for a day, as many hosts do.
  * @property {boolean} [wrongMime] Serves wasm as `text/plain`.
  * @property {Record<string, string | Uint8Array>} [files] Extra files, by their path below `base`.
  */
@@ -33,8 +34,9 @@ const TYPES = {
  * @param {ServerOptions} options
  */
 export async function serve(root, options = {}) {
-  const { port = 0, base = "/", csp = STRICT_CSP, wrongMime = false, files = {} } = options;
+  const { port = 0, base = "/", csp = STRICT_CSP, cached = false, wrongMime = false, files = {} } = options;
   const types = wrongMime ? { ...TYPES, ".wasm": "text/plain" } : TYPES;
+  const headers = { "content-security-policy": csp, ...(cached && { "cache-control": "max-age=86400" }) };
   /** @type {string[]} */
   const requests = [];
 
@@ -49,11 +51,16 @@ export async function serve(root, options = {}) {
 
   const server = createServer((request, response) => {
     const [path] = (request.url ?? "/").split("?");
+    const query = (request.url ?? "").slice(path.length);
     requests.push(path);
     read(path).then(
-      ({ body, type }) => response.writeHead(200, { "content-type": type, "content-security-policy": csp }).end(body),
-      // Browsers ask for an icon unprompted, and log an error if it is missing.
-      () => response.writeHead(path === "/favicon.ico" ? 204 : 404).end(),
+      ({ body, type }) => response.writeHead(200, { "content-type": type, ...headers }).end(body),
+      (error) => {
+        // A folder's page names its files relative to the folder, so its address needs the slash.
+        if (error.code === "EISDIR") return response.writeHead(301, { location: `./${basename(path)}/${query}` }).end();
+        // Browsers ask for an icon unprompted, and log an error if it is missing.
+        response.writeHead(path === "/favicon.ico" ? 204 : 404).end();
+      },
     );
   });
   await once(server.listen(port, "127.0.0.1"), "listening");
