@@ -4,7 +4,7 @@ use turnlight_chat::{Chat, Document};
 
 /// One thing read from a file.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[expect(clippy::large_enum_variant, reason = "nearly every record is a chat")]
+#[allow(clippy::large_enum_variant, reason = "nearly every record is a chat")]
 pub enum Record {
     /// A conversation.
     Chat(Transcript),
