@@ -99,6 +99,18 @@ test("a pasted transcript opens, asking who the customer is; a pasted message st
   assert.deepEqual(await shownTurns(page), ["hello", "a person"]);
 });
 
+test("a paste in the message box never replaces a typed chat", async (t) => {
+  const page = await openLive(t);
+  await typeChat(page, ["where is my bag"]);
+  const texts = ["please ring me back\nContact: 07700 900123", "Customer: hi\nBot: Pardon?\nCustomer: my bag"];
+  for (const text of texts) {
+    await paste(page, text);
+    await page.keyboard.press("Enter");
+  }
+  await untilTurns(page, 3);
+  assert.deepEqual(await shownTurns(page), ["where is my bag", ...texts]);
+});
+
 test("a column that only seems to divide a CSV file can be declined", async (t) => {
   const page = await openLive(t);
   await openFile(page, "topics.csv", "topic,Wer,text\nbags,user,lost bag\nbags,bot,Sorry\nfees,user,a refund");

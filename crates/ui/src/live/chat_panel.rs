@@ -19,6 +19,8 @@ pub fn chat_panel(
     let position = (state.scorer.clone(), sheet.rows.len());
     let just_opened = state.untouched && state.scored == state.turns;
     let reveal = sheet.key_turns.first().copied().filter(|_| just_opened);
+    // Someone who is typing a chat is pasting its next message, whatever that looks like.
+    let ontranscript = (state.typed == 0).then(|| ontranscript.clone());
     html! {
         <section class="tl-panel tl-chat" aria-label="Chat">
             <header>

@@ -9,8 +9,8 @@ use crate::{Picked, Shared};
 #[derive(PartialEq, Properties)]
 pub struct ComposerProps {
     pub act: Callback<Action>,
-    /// Called when what was pasted is a whole transcript.
-    pub ontranscript: Callback<Picked>,
+    /// Called when what was pasted is a whole transcript. Without it, every paste is a message.
+    pub ontranscript: Option<Callback<Picked>>,
     pub node: NodeRef,
     pub refused: Option<Shared<String>>,
     pub undo: Option<Undo>,
@@ -44,7 +44,9 @@ pub fn Composer(props: &ComposerProps) -> Html {
     };
     let ontranscript = props.ontranscript.clone();
     let onpaste = move |event: Event| {
-        if let Some(text) = pasted_text(&event).filter(|text| is_transcript(text)) {
+        if let Some(ontranscript) = &ontranscript
+            && let Some(text) = pasted_text(&event).filter(|text| is_transcript(text))
+        {
             event.prevent_default();
             ontranscript.emit(pasted(text));
         }

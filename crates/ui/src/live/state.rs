@@ -77,7 +77,7 @@ pub struct State {
     pub chosen: Option<usize>,
     pub chat: Rc<Chat>,
     /// How many of its last messages were typed here.
-    typed: usize,
+    pub typed: usize,
     /// Chats with typed messages that others have replaced, each with its `typed`; the latest last.
     replaced: Vec<(Rc<Chat>, usize)>,
     pub scorer: SharedScorer,
