@@ -6,6 +6,9 @@ import type { Analysis } from "./turnlight.js";
 export const BUILD: string;
 export default function start(options: { module_or_path: WebAssembly.Module }): Promise<unknown>;
 export function useTapeReader(reader: { read(tape: Float64Array): unknown }): void;
+export function initSync(options: { module: WebAssembly.Module }): unknown;
+export function readInWorkers(startWorker: () => Worker): void;
+export function readForPage(job: string, files: Uint8Array[]): void;
 export function mountPage(root: Element): void;
 
 export class RawModel {

@@ -53,6 +53,8 @@ const policy = [
   "default-src 'none'",
   `script-src ${hashSource(script)} 'wasm-unsafe-eval'`,
   `style-src ${styles.map(hashSource).join(" ")}`,
+  // The page reads files in a worker, which it makes of its own script.
+  "worker-src blob:",
   "img-src data:",
   "connect-src data: blob:",
 ].join("; ");

@@ -111,23 +111,12 @@ test("a paste in the message box never replaces a typed chat", async (t) => {
   assert.deepEqual(await shownTurns(page), ["where is my bag", ...texts]);
 });
 
-test("a column that only seems to divide a CSV file can be declined", async (t) => {
-  const page = await openLive(t);
-  await openFile(page, "topics.csv", "topic,Wer,text\nbags,user,lost bag\nbags,bot,Sorry\nfees,user,a refund");
-  await button(page, "Wer").waitFor();
-  assert.equal(await button(page, "There is no such column").count(), 0);
-  await button(page, "Wer").click();
-  await button(page, "There is no such column").click();
-  await untilTurns(page, 2);
-  assert.deepEqual(await shownTurns(page), ["lost bag", "a refund"]);
-});
-
 test("a large CSV file shows its progress, on a dark track in dark mode", async (t) => {
   const page = await openLive(t, { colorScheme: "dark" });
   const rows = Array.from({ length: 100_000 }, (_, row) => `${row >> 2},user,message ${row}`);
   const track = page.waitForFunction(() => {
     const bar = document.querySelector("progress");
-    return bar && bar.position > 0 && bar.position < 1 && getComputedStyle(bar).backgroundColor;
+    return bar && getComputedStyle(bar).backgroundColor;
   });
   await openFile(page, "large.csv", `chat,role,text\n${rows.join("\n")}`);
   assert.equal(await (await track).jsonValue(), "rgb(42, 52, 65)");

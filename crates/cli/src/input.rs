@@ -6,7 +6,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, ensure};
 use same_file::Handle;
-use turnlight_transcript::{Columns, Options, Problem, ReadError, Reader, Record, Skipped};
+use turnlight_transcript::{
+    Column, Columns, Doubt, Options, Problem, ReadError, Reader, Record, Skipped,
+};
 use walkdir::WalkDir;
 
 use crate::messages::{self, count};
@@ -21,25 +23,34 @@ pub struct Input {
     /// The customer's name, where speakers have names but no roles (may be repeated)
     #[arg(long, value_name = "NAME", help_heading = READING)]
     customer: Vec<String>,
-    /// The bot's name; anyone else is then a human agent (may be repeated)
+    /// The bot's name (may be repeated)
     #[arg(long, value_name = "NAME", help_heading = READING)]
     bot: Vec<String>,
+    /// A human agent's name (may be repeated)
+    #[arg(long, value_name = "NAME", help_heading = READING)]
+    agent: Vec<String>,
+    /// A name that is no speaker's, such as "Postcode" in pasted text (may be repeated)
+    #[arg(long, value_name = "NAME", help_heading = READING)]
+    not_speaker: Vec<String>,
     /// Where the `escalate` label comes from
     #[arg(long, value_name = "FROM", default_value = "source", help_heading = READING)]
     label_from: LabelFrom,
-    /// The CSV column that names the conversation
+    /// The column or JSON field that names the conversation; write a nested field as a.b
     #[arg(long, value_name = "HEADER", help_heading = READING)]
     chat_column: Option<String>,
-    /// The CSV column that says who wrote a message
+    /// The column that says who wrote a message
     #[arg(long, value_name = "HEADER", help_heading = READING)]
     role_column: Option<String>,
-    /// The CSV column with a message's text
+    /// The column with a message, the customer's half of an exchange, or a whole transcript
     #[arg(long, value_name = "HEADER", help_heading = READING)]
     text_column: Option<String>,
-    /// The CSV column with a message's time
+    /// The column with the bot's half of an exchange
+    #[arg(long, value_name = "HEADER", help_heading = READING)]
+    reply_column: Option<String>,
+    /// The column with a message's time
     #[arg(long, value_name = "HEADER", help_heading = READING)]
     time_column: Option<String>,
-    /// The CSV column that says whether the chat escalated
+    /// The column that says whether the chat escalated
     #[arg(long, value_name = "HEADER", help_heading = READING)]
     label_column: Option<String>,
 }
@@ -60,19 +71,22 @@ impl Input {
         let options = Options {
             customer: self.customer.clone(),
             bot: self.bot.clone(),
+            agent: self.agent.clone(),
+            not_speaker: self.not_speaker.clone(),
+            guesses: false,
             label_from_agent: self.label_from == LabelFrom::Agent,
             columns: Columns {
                 chat: self.chat_column.clone(),
                 role: self.role_column.clone(),
                 text: self.text_column.clone(),
+                reply: self.reply_column.clone(),
                 time: self.time_column.clone(),
                 label: self.label_column.clone(),
             },
         };
         Records {
             files: Box::new(files(self.files.clone())),
-            options,
-            current: None,
+            reader: Reader::without_files(&options),
             skipped: Skipped::default(),
             incomplete: None,
         }
@@ -96,16 +110,18 @@ impl Input {
 /// The records of every file, one at a time.
 pub struct Records {
     files: Box<dyn Iterator<Item = Result<PathBuf>> + Send>,
-    options: Options,
-    current: Option<(String, Reader<'static>)>,
+    reader: Reader<'static>,
     skipped: Skipped,
     /// The first chat whose history may be incomplete, and how many there are.
     incomplete: Option<(String, usize)>,
 }
 
 impl Records {
-    /// Tells the user what the readers left out.
+    /// Tells the user what the readers left out, and what they were unsure of.
     pub fn summarise(&self) {
+        for doubt in &self.reader.survey().doubts {
+            messages::warn(format_args!("{doubt}; {}", remedy(doubt)));
+        }
         if self.skipped.total() > 0 {
             messages::note(format_args!("Skipped {}.", self.skipped));
         }
@@ -118,11 +134,16 @@ impl Records {
         }
     }
 
-    fn start(&mut self, path: &Path) -> Result<()> {
-        let name = display_name(path);
-        let reader = Reader::new(open(path)?, &name, &self.options);
-        self.current = Some((name, reader));
-        Ok(())
+    fn take_note(&mut self, item: Result<Record, ReadError>) -> Result<Record> {
+        if let Ok(Record::Chat(transcript)) = &item {
+            self.skipped += transcript.skipped;
+            if transcript.chat.incomplete {
+                self.incomplete.get_or_insert_with(|| (transcript.chat.id.clone(), 0)).1 += 1;
+            }
+        }
+        item.map_err(|error| {
+            anyhow!("{}: {error}{}", self.reader.last_file(), advice(&error.problem))
+        })
     }
 }
 
@@ -131,36 +152,55 @@ impl Iterator for Records {
 
     fn next(&mut self) -> Option<Self::Item> {
         loop {
-            if let Some((name, reader)) = &mut self.current
-                && let Some(record) = reader.next()
-            {
-                if let Ok(Record::Chat(transcript)) = &record {
-                    self.skipped += transcript.skipped;
-                    if transcript.incomplete {
-                        self.incomplete.get_or_insert_with(|| (transcript.chat.id.clone(), 0)).1 +=
-                            1;
-                    }
-                }
-                return Some(record.map_err(|error| with_advice(name, &error)));
+            if let Some(item) = self.reader.next_in_file() {
+                return Some(self.take_note(item));
             }
-            if let Err(error) = self.files.next()?.and_then(|path| self.start(&path)) {
-                return Some(Err(error));
+            let Some(path) = self.files.next() else {
+                return self.reader.next().map(|item| self.take_note(item));
+            };
+            match path.and_then(|path| Ok((open(&path)?, display_name(&path)))) {
+                Ok((file, name)) => self.reader.open(file, &name),
+                Err(error) => return Some(Err(error)),
             }
         }
     }
 }
 
-fn with_advice(name: &str, error: &ReadError) -> anyhow::Error {
-    let advice = match &error.problem {
-        Problem::UnknownSpeakers { .. } => "; name them with --customer NAME and --bot NAME".into(),
-        Problem::UnknownColumn { missing, .. } => {
-            let or_none =
-                if Columns::is_optional(missing) { ", or give \"\" if there is none" } else { "" };
-            format!("; name it with --{missing}-column HEADER{or_none}")
+fn advice(problem: &Problem) -> String {
+    match problem {
+        Problem::UnknownSpeakers { .. } => "; name them with --customer NAME and --bot NAME, or only the bot if the customers are many".into(),
+        Problem::UnknownColumn { missing, likely, .. } => {
+            let likely = likely.as_ref().map(|name| format!(" (perhaps {name:?})")).unwrap_or_default();
+            let otherwise = match missing {
+                Column::Role => ", or give --text-column and --reply-column if each row is an exchange",
+                Column::Text | Column::Reply => "",
+                Column::Chat | Column::Time | Column::Label => ", or give \"\" if there is none",
+            };
+            format!("; name it with --{missing}-column HEADER{likely}{otherwise}")
         }
         _ => String::new(),
-    };
-    anyhow!("{name}: {error}{advice}")
+    }
+}
+
+fn remedy(doubt: &Doubt) -> String {
+    match doubt {
+        Doubt::Guessed(column, _) | Doubt::NoSuchField(column, _) => {
+            format!("name the right one with --{column}-column")
+        }
+        Doubt::OneChat => "give --chat-column HEADER, or \"\" if that is right".into(),
+        Doubt::NotALabel(_) => {
+            "name another with --label-column, or give --label-from agent".into()
+        }
+        Doubt::Speakers | Doubt::SeveralPeople => {
+            "--customer, --bot and --agent say who is who".into()
+        }
+        Doubt::BotCalled(name) => {
+            format!("give --agent {name:?} if that is a person, or --bot {name:?} if not")
+        }
+        Doubt::NotASpeaker(name) => {
+            format!("give --agent {name:?} if that is a person, or --not-speaker {name:?} if not")
+        }
+    }
 }
 
 /// The paths, with each folder replaced by the files under it, in order.

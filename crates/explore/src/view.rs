@@ -35,11 +35,11 @@ pub fn Explore() -> Html {
         }
     });
     html! {
-        <DropZone class="tl-stack tl-explore" onfile={&opener.open}>
+        <DropZone class="tl-stack tl-explore" onfile={&opener.open} onseveral={&opener.open_several}>
             if let Some(file) = &*file {
                 <div class="tl-toolbar">
                     <h2><bdi>{ &file.name }</bdi></h2>
-                    <FileButton label="Open chats…" class="tl-push" onfile={&opener.open} />
+                    <FileButton label="Open chats…" class="tl-push" onfile={&opener.open} onseveral={&opener.open_several} />
                     <button type="button" onclick={onclose}>{ "Close" }</button>
                 </div>
                 { opener.status }
@@ -63,7 +63,7 @@ pub fn Explore() -> Html {
                         { "The file never leaves this browser." }
                     </p>
                     <div class="tl-toolbar">
-                        <FileButton label="Open chats…" class="tl-primary" onfile={&opener.open} />
+                        <FileButton label="Open chats…" class="tl-primary" onfile={&opener.open} onseveral={&opener.open_several} />
                         <button type="button" onclick={ondemo}>{ "Try the demo chats" }</button>
                     </div>
                 </div>

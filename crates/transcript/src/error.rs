@@ -2,7 +2,7 @@ use std::{fmt, io};
 
 use turnlight_chat::InvalidChat;
 
-use crate::{MAX_BYTES, MAX_EXPANSION, MAX_NESTING, MAX_SEPARATORS, MAX_VALUES};
+use crate::{Column, MAX_BYTES, MAX_EXPANSION, MAX_NESTING, MAX_SEPARATORS, MAX_VALUES};
 
 /// A record or file that could not be read, and where. The caller adds the file's name.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -24,17 +24,19 @@ pub enum Problem {
     /// The bytes could not be read or unpacked.
     #[error("cannot read it: {0}")]
     Io(String),
-    /// The bytes are in an encoding that does not declare itself, or are no text at all.
-    #[error("this is not UTF-8 text; save it as UTF-8 (in a spreadsheet, as \"CSV UTF-8\")")]
+    /// The bytes are no text, or are UTF-16 that does not declare itself.
+    #[error("this is not text; save it as UTF-8 (in a spreadsheet, as \"CSV UTF-8\" or .xlsx)")]
     NotText,
+    /// JSON is in another encoding than the one that its standard demands.
+    #[error("this is not UTF-8, as JSON must be; save it as UTF-8")]
+    NotUtf8,
     /// The JSON is malformed.
     #[error("broken JSON: {0}")]
     Syntax(String),
     /// No reader recognises the content, which is described here.
     #[error(
-        "unknown format: {0}. Turnlight reads its own chat and document lines, Rasa, \
-         Bot Framework, Chatwoot, Zendesk, Intercom, Amazon Connect, Dialogflow CX, \
-         OpenAI-style messages, CSV and pasted \"Name: text\" lines"
+        "unknown format: {0}. Turnlight reads its own chat and document lines, records in CSV, \
+         .xlsx or JSON, the exports of common help desks and bots, and pasted \"Name: text\" lines"
     )]
     UnknownFormat(String),
     /// The speakers have names but no roles. Read again with the customer and bot in the options.
@@ -43,13 +45,25 @@ pub enum Problem {
         /// Their names, in order of appearance.
         speakers: Vec<String>,
     },
-    /// A CSV file lacks a header that is needed. Read again with the column in the options.
+    /// Records lack a field that is needed. Read again with the column in the options.
     #[error("cannot tell which column is the {missing} among {}", quoted(.found))]
     UnknownColumn {
-        /// The field of [`Columns`](crate::Columns) to fill in.
-        missing: &'static str,
-        /// The headers that the file has.
+        /// The column to name.
+        missing: Column,
+        /// The headers or JSON fields that the file has.
         found: Vec<String>,
+        /// The one whose values fit best.
+        likely: Option<String>,
+    },
+    /// A broken record has cost several lines.
+    #[error("{cause}; lines {first} to {last} were not read")]
+    LinesLost {
+        /// What is wrong with the record.
+        cause: Box<Problem>,
+        /// The first of the lines.
+        first: usize,
+        /// The last.
+        last: usize,
     },
     /// A field or label has a value that it must not have.
     #[error("{0}")]
@@ -79,6 +93,11 @@ pub enum Problem {
 }
 
 impl Problem {
+    /// Adds which lines it has cost, if they are more than one.
+    pub(crate) fn losing(self, first: usize, last: usize) -> Self {
+        if last > first { Self::LinesLost { cause: Box::new(self), first, last } } else { self }
+    }
+
     pub(crate) fn at(self, line: usize) -> ReadError {
         ReadError { line: Some(line), id: None, problem: self }
     }

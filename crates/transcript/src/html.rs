@@ -12,6 +12,13 @@ const LATIN_1: &str = "nbsp iexcl cent pound curren yen brvbar sect uml copy ord
     egrave eacute ecirc euml igrave iacute icirc iuml eth ntilde ograve oacute ocirc otilde ouml \
     divide oslash ugrave uacute ucirc uuml yacute thorn yuml";
 
+/// Whether a text is wholly within the blocks that an editor writes, such as `<p>` and `</p>`.
+pub(crate) fn is_markup(text: &str) -> bool {
+    let opens_block = next_tag(text.trim())
+        .is_some_and(|(before, name, _)| before.is_empty() && BLOCKS.contains(&&*name));
+    opens_block && text.trim_end().ends_with('>')
+}
+
 /// Strips the tags, then decodes character references once. A `<` that opens no tag stays.
 pub(crate) fn to_text(html: &str) -> String {
     let mut text = String::new();

@@ -1,5 +1,6 @@
 use std::{fmt, ops::AddAssign};
 
+use serde::{Deserialize, Serialize};
 use turnlight_chat::{Chat, Document};
 
 /// One thing read from a file.
@@ -45,12 +46,10 @@ pub struct Transcript {
     pub removed_ids: Vec<String>,
     /// What did not become a turn.
     pub skipped: Skipped,
-    /// Whether the source may hold only part of the conversation.
-    pub incomplete: bool,
 }
 
 /// A transcript format.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Format {
     /// Our own chat lines.
     #[default]
@@ -73,8 +72,18 @@ pub enum Format {
     OpenAi,
     /// Lines of `Name: text`.
     PlainText,
-    /// A row for each message.
+    /// A table as delimited text.
     Csv,
+    /// A table in an `.xlsx` workbook.
+    Workbook,
+    /// JSON records of no known vendor's.
+    Json,
+    /// Sunshine Conversations messages.
+    Sunshine,
+    /// Copilot Studio's sessions or transcripts.
+    CopilotStudio,
+    /// Langfuse traces.
+    Langfuse,
 }
 
 impl fmt::Display for Format {
@@ -91,12 +100,17 @@ impl fmt::Display for Format {
             Self::OpenAi => "OpenAI-style",
             Self::PlainText => "pasted text",
             Self::Csv => "CSV",
+            Self::Workbook => "Excel",
+            Self::Json => "JSON",
+            Self::Sunshine => "Sunshine Conversations",
+            Self::CopilotStudio => "Copilot Studio",
+            Self::Langfuse => "Langfuse",
         })
     }
 }
 
 /// Counts of the entries that did not become turns. Displays as "1 private note, 2 system events".
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Skipped {
     /// Notes between agents.
     pub notes: usize,

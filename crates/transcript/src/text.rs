@@ -2,22 +2,24 @@
 
 use std::io::{self, BufRead, BufReader, Cursor, Read};
 
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use flate2::bufread::MultiGzDecoder;
 
-use crate::steps::{Pace, complete};
-use crate::table::DELIMITERS;
 use crate::{MAX_BYTES, MAX_EXPANSION, MAX_SEPARATORS, MAX_VALUES, Problem, ReadError};
 
 pub(crate) type Stream<'a> = Box<dyn BufRead + Send + 'a>;
 
+pub(crate) const DELIMITERS: [u8; 4] = *b",;\t|";
 const GZIP_MAGIC: [u8; 2] = [0x1f, 0x8b];
 /// Small files may be as compressed as they like.
 const FREE_EXPANSION_BYTES: u64 = 8 << 20;
 const BUFFER_BYTES: usize = 64 << 10;
+/// The detector is slow, and this much text with accents in it is plenty.
+const DETECTION_BYTES: usize = 256 << 10;
 
 /// A file's content as a stream: unpacked if gzipped, and with any byte-order mark obeyed and
-/// dropped. Bytes without a mark pass through, for the caller to check as UTF-8.
+/// dropped. Bytes without a mark pass through, for the caller to decode.
 pub fn utf8_stream<'a>(
     input: impl Read + Send + 'a,
 ) -> Result<Box<dyn BufRead + Send + 'a>, Problem> {
@@ -26,45 +28,41 @@ pub fn utf8_stream<'a>(
     Ok(Box::new(BufReader::with_capacity(BUFFER_BYTES, text)))
 }
 
-/// A whole file as text, by the rules of [`utf8_stream`], with every line ending as `\n`.
+/// A whole file as text, in whatever encoding it was saved, with every line ending as `\n`.
 pub fn decode(bytes: &[u8]) -> Result<String, ReadError> {
-    complete(read_whole(utf8_stream(bytes)?, &Pace::default()))
+    Ok(to_text(read_bytes(utf8_stream(bytes)?)?)?)
 }
 
-pub(crate) async fn read_whole(mut stream: Stream<'_>, pace: &Pace) -> Result<String, ReadError> {
-    let (mut text, mut pending, mut total) = (String::new(), Vec::new(), 0);
-    let (mut lines, mut separators) = (0, 0);
-    loop {
-        let more = stream.fill_buf().map_err(Problem::from)?;
-        let read = more.len();
-        total += read;
-        if total > MAX_BYTES {
-            return Err(Problem::TooLarge.into());
-        }
-        // The last character may be unfinished, or be the first half of a line ending.
-        let last = more.iter().rposition(|&byte| !(0x80..0xc0).contains(&byte));
-        let last = last.map(|at| at + usize::from(more[at] == b'\n'));
-        let whole = if read == 0 { pending.len() } else { last.map_or(0, |at| pending.len() + at) };
-        pending.extend_from_slice(more);
-        stream.consume(read);
-        let part = str::from_utf8(&pending[..whole]).map_err(|error| {
-            let valid = &pending[..error.valid_up_to()];
-            Problem::NotText.at(1 + lines + count_lines(valid))
-        })?;
-        let part = unix_lines(part.into());
-        // Once parsed, each line and cell takes many times its own length in memory.
-        lines += count_lines(part.as_bytes());
-        separators += part.bytes().filter(|byte| DELIMITERS.contains(byte)).count();
-        if lines > MAX_VALUES || separators > MAX_SEPARATORS {
-            return Err(Problem::TooManyCells.into());
-        }
-        text.push_str(&part);
-        pending.drain(..whole);
-        if read == 0 {
-            return Ok(text);
-        }
-        pace.spend(read).await;
+pub(crate) fn read_bytes(stream: Stream<'_>) -> Result<Vec<u8>, Problem> {
+    let mut bytes = Vec::new();
+    stream.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes)?;
+    if bytes.len() > MAX_BYTES { Err(Problem::TooLarge) } else { Ok(bytes) }
+}
+
+pub(crate) fn to_text(bytes: Vec<u8>) -> Result<String, Problem> {
+    if bytes.iter().take(64).any(|&byte| byte == 0) {
+        return Err(Problem::NotText);
     }
+    let plain = bytes.iter().take_while(|byte| byte.is_ascii()).count();
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    // The sample may end in the middle of a character, unless that is all that it has to show.
+    let is_whole = bytes.len() < plain + char::MAX_LEN_UTF8;
+    detector.feed(&bytes[..bytes.len().min(plain + DETECTION_BYTES)], is_whole);
+    // The domain tells it to expect Western Europe, where a short file leaves doubt.
+    let encoding = detector.guess(Some(b"fr"), Utf8Detection::Allow);
+    let text = unix_lines(encoding.decode(&bytes).0.into_owned());
+
+    // Once parsed, each line and cell takes many times its own length in memory.
+    let separators = text.bytes().filter(|byte| DELIMITERS.contains(byte)).count();
+    if count_lines(text.as_bytes()) > MAX_VALUES || separators > MAX_SEPARATORS {
+        return Err(Problem::TooManyCells);
+    }
+    Ok(text)
+}
+
+/// The most that so many packed bytes may unpack to.
+pub(crate) fn expansion_limit(packed_bytes: u64) -> u64 {
+    FREE_EXPANSION_BYTES.max(packed_bytes * MAX_EXPANSION)
 }
 
 pub(crate) fn count_lines(bytes: &[u8]) -> usize {
@@ -100,7 +98,7 @@ impl<R: BufRead> Read for Gunzip<R> {
         })?;
         self.unpacked_bytes += read as u64;
         let packed_bytes = u64::MAX - self.decoder.get_ref().limit();
-        if self.unpacked_bytes > FREE_EXPANSION_BYTES.max(packed_bytes * MAX_EXPANSION) {
+        if self.unpacked_bytes > expansion_limit(packed_bytes) {
             return Err(io::Error::other(Problem::TooCompressed));
         }
         Ok(read)

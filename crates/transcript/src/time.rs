@@ -1,111 +1,157 @@
-//! Times, only as far as is needed to put messages in order.
+//! Times as logs and spreadsheets write them.
 
-use crate::steps::Pace;
+use std::time::{Duration, UNIX_EPOCH};
 
-const DAY: f64 = 86_400.0;
-const MONTHS: [&str; 12] =
-    ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"];
+pub(crate) const DAY: f64 = 86_400.0;
+/// The day 1 January 1970, as a spreadsheet counts days.
+pub(crate) const SPREADSHEET_EPOCH: f64 = 25_569.0;
+/// How each month's name starts in English and in the larger languages of Western Europe.
+const MONTHS: [&str; 12] = [
+    "jan ene gen",
+    "feb fév fev",
+    "mar mär mrt maa",
+    "apr avr abr",
+    "may mai mag mei",
+    "jun juin giu",
+    "jul juil lug",
+    "aug aoû ago",
+    "sep set",
+    "oct okt ott out",
+    "nov",
+    "dec déc dez dic",
+];
 
-/// Sorts by time, stably. A list that runs newest first is turned round before, so that its ties
-/// are too. An item without a time follows the one before it.
-pub(crate) fn chronological<T>(
-    items: &mut Vec<T>,
-    time: fn(&T) -> Option<f64>,
-    newest_first: bool,
-) {
-    let mut times: Vec<f64> = items.iter().map(|item| time(item).unwrap_or(f64::NAN)).collect();
-    let known: Vec<f64> = times.iter().copied().filter(|time| !time.is_nan()).collect();
-    if known.is_sorted_by(|a, b| a >= b) && (newest_first || known.first() > known.last()) {
-        items.reverse();
-    } else if !known.is_sorted() {
-        let mut previous = f64::NEG_INFINITY;
-        for time in &mut times {
-            *time = if time.is_nan() { previous } else { *time };
-            previous = *time;
-        }
-        let mut slots: Vec<_> = items.drain(..).map(Some).collect();
-        items.extend(order(&times).into_iter().filter_map(|index| slots[index].take()));
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Time {
+    /// Its value if a date such as 01/02/2025 starts with the day. NaN if it cannot.
+    pub(crate) day_first: f64,
+    pub(crate) month_first: f64,
+    pub(crate) scale: Scale,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Scale {
+    /// Seconds since 1970. A time without a zone counts as UTC.
+    Calendar,
+    /// Seconds since midnight.
+    Clock,
+    /// A plain number, in any unit.
+    Number,
+    /// Good for ordering, but its date is unknown.
+    Relative,
+}
+
+impl Time {
+    pub(crate) fn new(value: f64, scale: Scale) -> Self {
+        Self { day_first: value, month_first: value, scale }
     }
-}
 
-/// Kept apart from the generic caller, so that the browser build holds one copy of the sort.
-fn order(times: &[f64]) -> Vec<usize> {
-    let mut order: Vec<usize> = (0..times.len()).collect();
-    order.sort_by(|&a, &b| times[a].total_cmp(&times[b]));
-    order
-}
+    /// Reads a plain number, a clock time, a date, or both.
+    pub(crate) fn read(text: &str) -> Option<Self> {
+        if let Ok(number) = text.replace(',', ".").parse::<f64>() {
+            return number.is_finite().then(|| Self::new(number, Scale::Number));
+        }
+        let text = with_colons(text.to_lowercase());
+        let Some(colon) = text.find(':') else { return dated(&text, 0.0) };
+        let date = text[..colon].trim_end_matches(|c: char| c.is_ascii_digit());
+        let rest = &text[date.len()..];
+        let suffix = rest.trim_start_matches(|c: char| c.is_ascii_digit() || ":.,".contains(c));
+        let clock = clock_seconds(&rest[..rest.len() - suffix.len()], suffix)?;
+        if numbers(date).count() > 1 {
+            dated(date, clock - zone_offset(suffix))
+        } else if numbers(suffix).count() > 2 {
+            dated(suffix, clock)
+        } else {
+            Some(Self::new(clock, Scale::Clock))
+        }
+    }
 
-/// The seconds of each of one chat's times, or the index of one that is no time.
-///
-/// 01/02/2025 has two readings. A chat is short, so the one that keeps it shortest is right.
-pub(crate) async fn of_chat(texts: &[String], pace: &Pace) -> Result<Vec<Option<f64>>, usize> {
-    let readings = (read_all(texts, true, pace).await, read_all(texts, false, pace).await);
-    let span = |times: &[Option<f64>]| {
-        let times = times.iter().flatten().copied();
-        times.clone().fold(f64::MIN, f64::max) - times.fold(f64::MAX, f64::min)
-    };
-    let mut times = match readings {
-        (Ok(a), Ok(b)) => {
-            if span(&a) <= span(&b) {
-                a
-            } else {
-                b
+    /// What to sort by.
+    pub(crate) fn value(self) -> f64 {
+        if self.day_first.is_nan() { self.month_first } else { self.day_first }
+    }
+
+    pub(crate) fn is_settled(self) -> bool {
+        self.day_first == self.month_first
+    }
+
+    /// Keeps one reading. If nothing shows which is right, the date stays unknown.
+    pub(crate) fn settle(&mut self, is_day_first: Option<bool>) {
+        let is_ambiguous = !self.is_settled() && !(self.day_first + self.month_first).is_nan();
+        *self = match is_day_first {
+            Some(false) if is_ambiguous => Self::new(self.month_first, self.scale),
+            None if is_ambiguous => Self::new(self.day_first, Scale::Relative),
+            _ => Self::new(self.value(), self.scale),
+        };
+    }
+
+    /// Seconds since 1970, if it names a moment. A number's unit shows in its size.
+    pub(crate) fn unix_seconds(self) -> Option<f64> {
+        let value = self.value();
+        match self.scale {
+            Scale::Calendar => Some(value),
+            Scale::Number => {
+                let days =
+                    (value.fract() != 0.0).then_some((value - SPREADSHEET_EPOCH) * DAY + 0.5);
+                let mut readings =
+                    [1.0, 1e3, 1e6, 1e9].map(|unit| value / unit).into_iter().chain(days);
+                readings.find(|seconds| (1e9..4e9).contains(seconds))
             }
+            Scale::Clock | Scale::Relative => None,
         }
-        (a, b) => a.or(b)?,
-    };
-    // Clock times without a date start again at midnight.
-    let are_clocks = texts.iter().all(|text| text.is_empty() || text.contains(':'));
-    if are_clocks && span(&times) > DAY / 2.0 && times.iter().flatten().all(|&time| time < DAY) {
-        times.iter_mut().flatten().filter(|time| **time < DAY / 2.0).for_each(|time| *time += DAY);
     }
-    Ok(times)
 }
 
-async fn read_all(
-    texts: &[String],
-    day_first: bool,
-    pace: &Pace,
-) -> Result<Vec<Option<f64>>, usize> {
-    let mut times = Vec::with_capacity(texts.len());
-    for text in texts {
-        let time = (!text.is_empty()).then(|| seconds(text, day_first).ok_or(times.len()));
-        times.push(time.transpose()?);
-        pace.tick().await;
-    }
-    Ok(times)
+/// A moment between the years 1970 and 9999, to the second.
+pub(crate) fn rfc3339(unix_seconds: f64) -> Option<String> {
+    let seconds =
+        (0.0..253_402_300_800.0).contains(&unix_seconds).then_some(unix_seconds as u64)?;
+    Some(humantime::format_rfc3339_seconds(UNIX_EPOCH + Duration::from_secs(seconds)).to_string())
 }
 
-/// Reads a plain number, a clock time, a date, or both, in ISO 8601 or as spreadsheets write them.
-pub(crate) fn seconds(text: &str, day_first: bool) -> Option<f64> {
-    if let Ok(number) = text.replace(',', ".").parse::<f64>() {
-        return number.is_finite().then_some(number);
+/// Whether a time reads like `59:50.1`, which is all that Excel saves of one with milliseconds.
+pub(crate) fn has_lost_its_hour(text: &str) -> bool {
+    let shape = text.chars().map(|c| if c.is_ascii_digit() { '0' } else { c });
+    shape.clone().eq("00:00.0".chars()) || shape.eq("00:00,0".chars())
+}
+
+pub(crate) fn month_named(word: &str) -> Option<i64> {
+    let names_it = |starts: &str| starts.split(' ').any(|start| word.starts_with(start));
+    (1..).zip(MONTHS).find(|(_, starts)| names_it(starts)).map(|(month, _)| month)
+}
+
+pub(crate) fn numbers(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c: char| !c.is_ascii_digit()).filter(|digits| !digits.is_empty())
+}
+
+/// Rewrites the clock of `14.3.2025 klo 9.10` or `14/03/2025 9h10` with colons.
+fn with_colons(text: String) -> String {
+    if text.contains(':') {
+        return text;
     }
-    let text = text.to_ascii_lowercase();
-    let Some(colon) = text.find(':') else { return Some(days(&text, day_first)? * DAY) };
-    let date = text[..colon].trim_end_matches(|c: char| c.is_ascii_digit());
-    let rest = &text[date.len()..];
-    let suffix = rest.trim_start_matches(|c: char| c.is_ascii_digit() || ":.,".contains(c));
-    let clock = rest[..rest.len() - suffix.len()].replace(',', ".");
+    let (mut rewritten, mut numbers_ended, mut in_number) = (String::new(), 0, false);
+    for c in text.chars() {
+        let ends_number = in_number && !c.is_ascii_digit();
+        numbers_ended += usize::from(ends_number);
+        let is_in_clock = ends_number && matches!(numbers_ended, 4 | 5) && ".h".contains(c);
+        rewritten.push(if is_in_clock { ':' } else { c });
+        in_number = c.is_ascii_digit();
+    }
+    rewritten
+}
+
+fn clock_seconds(clock: &str, suffix: &str) -> Option<f64> {
+    let clock = clock.replace(',', ".");
     let mut parts = clock.split(':').map(|part| part.parse::<f64>().ok());
     let (mut hours, minutes) = (parts.next()??, parts.next()??);
     let seconds = parts.next().unwrap_or(Some(0.0))?;
-    match suffix.trim_start().replace('.', "").get(..2) {
-        Some("am") => hours %= 12.0,
-        Some("pm") => hours = hours % 12.0 + 12.0,
+    let half_day: String = suffix.chars().filter(|c| c.is_alphabetic()).take(2).collect();
+    match half_day.as_str() {
+        "am" => hours %= 12.0,
+        "pm" => hours = hours % 12.0 + 12.0,
         _ => {}
     }
-    let has_date = |text: &str| numbers(text).count() > 1;
-    let (days, offset) = match (has_date(date), numbers(suffix).count() > 2) {
-        (true, _) => (days(date, day_first)?, zone_offset(suffix)),
-        (false, true) => (days(suffix, day_first)?, 0.0),
-        (false, false) => (0.0, 0.0),
-    };
-    Some(days * DAY + hours * 3_600.0 + minutes * 60.0 + seconds - offset)
-}
-
-fn numbers(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|c: char| !c.is_ascii_digit()).filter(|digits| !digits.is_empty())
+    Some(hours * 3_600.0 + minutes * 60.0 + seconds).filter(|seconds| seconds.is_finite())
 }
 
 fn zone_offset(suffix: &str) -> f64 {
@@ -116,26 +162,34 @@ fn zone_offset(suffix: &str) -> f64 {
     f64::from(minutes) * if suffix[sign..].starts_with('-') { -60.0 } else { 60.0 }
 }
 
-/// Days since 1970.
-fn days(date: &str, day_first: bool) -> Option<f64> {
+fn dated(date: &str, clock_seconds: f64) -> Option<Time> {
     let parts = numbers(date).map(|digits| digits.parse::<u16>().ok().map(i64::from));
-    let named_month =
-        (1..).zip(MONTHS).find(|(_, name)| date.contains(name)).map(|(month, _)| month);
-    let (year, month, day) = match (&parts.collect::<Option<Vec<_>>>()?[..], named_month) {
-        (&[year, day], Some(month)) if year > 31 => (year, month, day),
-        (&[day, year], Some(month)) => (year, month, day),
-        (&[year, month, day], _) if year > 31 => (year, month, day),
-        (&[day, month, year], _) if day_first => (year, month, day),
-        (&[month, day, year], _) => (year, month, day),
+    // The last such word is the month: a weekday such as "mardi" comes before it.
+    let named_month = date.rsplit(|c: char| !c.is_alphabetic()).find_map(month_named);
+    let both = |days: f64| (days, days);
+    let (day_first, month_first) = match (&parts.collect::<Option<Vec<_>>>()?[..], named_month) {
+        (&[year, day], Some(month)) if year > 31 => both(days(year, month, day)),
+        (&[day, year], Some(month)) => both(days(year, month, day)),
+        (&[year, month, day], _) if year > 31 => both(days(year, month, day)),
+        (&[day, month, year], _) if date.contains('.') && month <= 12 => {
+            both(days(year, month, day))
+        }
+        (&[first, second, year], _) => (days(year, second, first), days(year, first, second)),
         _ => return None,
     };
+    let [day_first, month_first] = [day_first, month_first].map(|days| days * DAY + clock_seconds);
+    Some(Time { day_first, month_first, scale: Scale::Calendar }).filter(|t| !t.value().is_nan())
+}
+
+/// Days since 1970, or NaN if there is no such date.
+fn days(year: i64, month: i64, day: i64) -> f64 {
     if !(1..=12).contains(&month) || !(1..=31).contains(&day) {
-        return None;
+        return f64::NAN;
     }
     // Counting years from March puts each leap day last.
     let year = if year < 100 { year + 2_000 } else { year } - i64::from(month < 3);
     let day_of_year = (153 * ((month + 9) % 12) + 2) / 5 + day - 1;
-    Some((year * 365 + year / 4 - year / 100 + year / 400 + day_of_year - 719_468) as f64)
+    (year * 365 + year / 4 - year / 100 + year / 400 + day_of_year - 719_468) as f64
 }
 
 #[cfg(test)]
@@ -146,17 +200,24 @@ mod tests {
     fn every_spelling_of_one_moment_is_that_moment() {
         for text in [
             "1741943640",
+            "1741943640123",
+            "45730,384722222",
             "2025-03-14T09:14:00.000Z",
             "2025-03-14T10:14:00+01:00",
             "2025-03-14 03:44:00 -0530",
             "14.03.2025 09:14",
-            "14/3/25 9:14 a.m.",
+            "14.3.2025 klo 9.14",
+            "14/03/2025 9h14",
+            "14/3/25 9:14 a.\u{a0}m.",
+            "3/14/25, 9:14\u{202f}AM",
             "Mar 14, 2025, 9:14:00 AM",
             "Fri, 14 Mar 2025 09:14:00 GMT",
+            "14. März 2025 um 09:14",
             "09:14 14/03/2025",
         ] {
-            assert_eq!(seconds(text, true), Some(1_741_943_640.0), "{text}");
+            let moment = Time::read(text).and_then(Time::unix_seconds).and_then(rfc3339);
+            assert_eq!(moment.as_deref(), Some("2025-03-14T09:14:00Z"), "{text}");
         }
-        assert_eq!(seconds("yesterday", true), None);
+        assert_eq!(Time::read("yesterday"), None);
     }
 }

@@ -41,17 +41,44 @@ async fn read(file: &File) -> Picked {
     Ok(OpenedFile { name, bytes: Arc::new(bytes) })
 }
 
-fn read_each(files: Option<web_sys::FileList>, multiple: bool, onfile: &Callback<Picked>) {
-    let Some(files) = files.map(FileList::from) else { return };
-    if files.len() > 1 && !multiple {
-        return onfile.emit(Err(format!("Open one file at a time, not {}.", files.len())));
-    }
-    let onfile = onfile.clone();
-    spawn_local(async move {
-        for file in files.iter() {
-            onfile.emit(read(file).await);
+/// Who is told of the files that were chosen.
+#[derive(Clone)]
+struct Recipient {
+    onfile: Callback<Picked>,
+    multiple: bool,
+    onseveral: Option<Callback<Vec<OpenedFile>>>,
+}
+
+impl Recipient {
+    fn read(&self, files: Option<web_sys::FileList>) {
+        let Some(files) = files.map(FileList::from) else { return };
+        let Self { onfile, multiple, onseveral } = self.clone();
+        let onseveral = onseveral.filter(|_| files.len() > 1);
+        if files.len() > 1 && !multiple && onseveral.is_none() {
+            return onfile.emit(Err(format!("Open one file at a time, not {}.", files.len())));
         }
-    });
+        if onseveral.is_some()
+            && files.iter().map(|file| file.size()).sum::<u64>() > MAX_FILE_MB << 20
+        {
+            return onfile.emit(Err(format!(
+                "These files are too large: the page opens up to {MAX_FILE_MB} MB at once."
+            )));
+        }
+        spawn_local(async move {
+            let mut together = Vec::new();
+            for file in files.iter() {
+                match (read(file).await, &onseveral) {
+                    (picked, None) => onfile.emit(picked),
+                    (Ok(opened), Some(_)) => together.push(opened),
+                    (failure, Some(_)) => return onfile.emit(failure),
+                }
+            }
+            if let Some(onseveral) = onseveral {
+                together.sort_by(|one, other| one.name.cmp(&other.name));
+                onseveral.emit(together);
+            }
+        });
+    }
 }
 
 #[derive(PartialEq, Properties)]
@@ -62,6 +89,9 @@ pub struct FileButtonProps {
     pub onfile: Callback<Picked>,
     #[prop_or_default]
     pub multiple: bool,
+    /// Called in place of `onfile` when several files are chosen together.
+    #[prop_or_default]
+    pub onseveral: Option<Callback<Vec<OpenedFile>>>,
     /// More classes, such as `tl-primary`.
     #[prop_or_default]
     pub class: Classes,
@@ -70,10 +100,15 @@ pub struct FileButtonProps {
 /// A button that opens the browser's file picker and yields bytes.
 #[component]
 pub fn FileButton(props: &FileButtonProps) -> Html {
-    let (multiple, onfile) = (props.multiple, props.onfile.clone());
+    let multiple = props.multiple || props.onseveral.is_some();
+    let recipient = Recipient {
+        onfile: props.onfile.clone(),
+        multiple: props.multiple,
+        onseveral: props.onseveral.clone(),
+    };
     let onchange = move |event: Event| {
         let input: HtmlInputElement = event.target_unchecked_into();
-        read_each(input.files(), multiple, &onfile);
+        recipient.read(input.files());
         // Otherwise choosing the same file again would fire no event.
         input.set_value("");
     };
@@ -91,6 +126,9 @@ pub struct DropZoneProps {
     pub onfile: Callback<Picked>,
     #[prop_or_default]
     pub multiple: bool,
+    /// Called in place of `onfile` when several files are chosen together.
+    #[prop_or_default]
+    pub onseveral: Option<Callback<Vec<OpenedFile>>>,
     #[prop_or_default]
     pub class: Classes,
     pub children: Html,
@@ -117,13 +155,17 @@ pub fn DropZone(props: &DropZoneProps) -> Html {
         move |_| hovering.set(false)
     };
     let ondrop = {
-        let (hovering, multiple, onfile) =
-            (hovering.setter(), props.multiple, props.onfile.clone());
+        let hovering = hovering.setter();
+        let recipient = Recipient {
+            onfile: props.onfile.clone(),
+            multiple: props.multiple,
+            onseveral: props.onseveral.clone(),
+        };
         move |event: DragEvent| {
             hovering.set(false);
             if let Some(data) = files_of(&event) {
                 event.prevent_default();
-                read_each(data.files(), multiple, &onfile);
+                recipient.read(data.files());
             }
         }
     };

@@ -23,7 +23,7 @@ pub use live::{EXAMPLE_CHATS, Live};
 pub use models::{ModelAction, ModelMenu, Models, use_model};
 pub use navigation::{Go, Navigation, Shared, View, use_navigation};
 pub use notice::{Notice, Progress, Tone};
-pub use opener::{ChatFile, Opener, use_chat_file};
+pub use opener::{ChatFile, Opener, read_for_page, read_in_workers, use_chat_file};
 pub use pacer::{Pacer, soon};
 pub use shading::{ShadedText, cell, notices, uniformity_badge, verdict};
 pub use transcript::{Transcript, focus_turn};

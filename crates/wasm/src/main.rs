@@ -6,6 +6,8 @@
 #[cfg(feature = "views")]
 mod app;
 mod memory;
+#[cfg(feature = "views")]
+mod reading;
 mod scorer;
 #[cfg(feature = "views")]
 mod session;

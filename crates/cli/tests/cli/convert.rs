@@ -53,6 +53,50 @@ fn unclear_speakers_and_columns_are_named_with_their_flags() {
 }
 
 #[test]
+fn each_choice_of_the_import_step_has_a_flag() {
+    let scratch = Scratch::new();
+    scratch.write(
+        "a.jsonl",
+        r#"{"case": {"nr": 7}, "in": {"words": "hi"}, "out": {"words": "Hello."}}"#,
+    );
+    let columns =
+        ["--chat-column", "case.nr", "--text-column", "in.words", "--reply-column", "out.words"];
+    let chat = &scratch.run(&[&["convert", "a.jsonl"], &columns[..]].concat()).succeeds().json()[0];
+    assert_eq!((&chat["id"], &chat["turns"][1]["text"]), (&"7".into(), &"Hello.".into()));
+
+    scratch.write("a.txt", "User: hi\nAgent: Hello.\nTip: ask about an order\nUser: no");
+    let roles = |flags: &[&str]| {
+        let outcome = scratch
+            .run(&[&["convert", "a.txt", "--not-speaker", "Tip"], flags].concat())
+            .succeeds();
+        (
+            outcome.json()[0]["turns"][1]["role"].clone(),
+            outcome.stderr.contains("--agent \"Agent\""),
+        )
+    };
+    assert_eq!(roles(&[]), ("bot".into(), true));
+    assert_eq!(roles(&["--agent", "agent"]), ("agent".into(), false));
+}
+
+#[test]
+fn a_conversation_that_runs_across_files_is_one_chat() {
+    let days = repo_file("crates/transcript/tests/cases/two-days");
+    let chats = Scratch::new().run(&["convert", &days]).succeeds().json();
+    assert_eq!((chats.len(), &chats[0]["handoff_at"]), (1, &3.into()));
+}
+
+#[test]
+fn every_field_of_a_chat_line_is_kept() {
+    let line = serde_json::json!({
+        "id": "a", "lang": "de", "started_at": "2025-03-14T09:14:00Z", "customer_name": "Ana Ruiz",
+        "escalate": true, "escalate_at": 1, "escalate_message": 1, "incomplete": true,
+        "turns": [{"role": "customer", "text": "Mensch!", "signals": ["human"]}],
+    });
+    let outcome = Scratch::new().run_with_stdin(&["convert", "-"], line.to_string());
+    assert_eq!(outcome.succeeds().json(), [line]);
+}
+
+#[test]
 fn a_folder_is_read_in_order_past_a_bad_file() {
     let scratch = Scratch::new();
     for id in ["z", "sub/b", "a", ".hidden"] {

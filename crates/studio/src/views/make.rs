@@ -132,12 +132,12 @@ pub fn Make(props: &MakeProps) -> Html {
         Stage::Failed(message) => error_notice(Some(message)),
     };
     html! {
-        <DropZone onfile={&opener.open} class="tl-stack">
+        <DropZone onfile={&opener.open} onseveral={&opener.open_several} class="tl-stack">
             <div>{ go("← All studies", "tl-link", Screen::Home) }</div>
             <form ref={form} class="tl-panel tl-stack" {onsubmit}>
                 <Title text="Make a study" />
                 <div class="tl-toolbar">
-                    <FileButton label="Open a file of chats" onfile={&opener.open} />
+                    <FileButton label="Open a file of chats" onfile={&opener.open} onseveral={&opener.open_several} />
                     <span class="tl-muted" role="status">{ chats }</span>
                 </div>
                 { opener.status.clone() }

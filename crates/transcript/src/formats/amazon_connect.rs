@@ -4,19 +4,20 @@ use serde_json::Value;
 use turnlight_chat::Role;
 use turnlight_chat::handoff::Marker;
 
-use super::{Shape, Sink};
-use crate::draft::{Entry, Event};
-use crate::json::Field;
-use crate::speakers::Speaker;
+use super::shape::Shape;
+use crate::draft::{Drafts, Listing};
+use crate::entry::{Entry, Event};
+use crate::json::Lenient;
+use crate::speaker::Speaker;
 use crate::{Format, Problem};
 
 pub(super) fn recognise(value: &Value) -> Option<Shape> {
     let is_item = |item: &Value| item.has("AbsoluteTime") || item.has("ParticipantRole");
     let items = &value["Transcript"];
     if items.items().iter().any(is_item) || (items.is_array() && value.has("InitialContactId")) {
-        return Some(Shape::Conversation(|value, sink| Box::pin(read(value, sink))));
+        return Some(Shape::Conversation(read));
     }
-    is_item(value).then_some(Shape::Message(|item, sink| read_item(item, contact(item), sink)))
+    is_item(value).then_some(Shape::Message(|item, drafts| read_item(item, contact(item), drafts)))
 }
 
 /// A transfer starts a new contact, but the first one's id stays with the chat.
@@ -24,31 +25,34 @@ fn contact(value: &Value) -> Option<String> {
     value["InitialContactId"].name().or_else(|| value["ContactId"].name())
 }
 
-async fn read(page: &Value, mut sink: Sink<'_>) -> Result<(), Problem> {
+fn read(page: &Value, drafts: &mut Drafts) -> Result<(), Problem> {
     let id = contact(page).or_else(|| contact(&page["CustomerMetadata"]));
-    sink.each(page["Transcript"].items(), &|item, sink| {
+    page["Transcript"].items().iter().try_for_each(|item| {
         let own = item["InitialContactId"].name();
-        read_item(item, own.or_else(|| id.clone()).or_else(|| contact(item)), sink)
-    })
-    .await?;
-    for draft in &mut sink.drafts.list {
+        read_item(item, own.or_else(|| id.clone()).or_else(|| contact(item)), drafts)
+    })?;
+    for draft in &mut drafts.list {
         draft.incomplete = page["NextToken"].name().is_some();
         // Stored transcripts list their participants, and run oldest first.
-        draft.newest_first = !page.has("Participants");
+        if !page.has("Participants") {
+            draft.listing = Listing::NewestFirst;
+        }
+        draft.is_part = draft.id.is_some();
     }
     Ok(())
 }
 
-fn read_item(item: &Value, contact: Option<String>, sink: &mut Sink<'_>) -> Result<(), Problem> {
-    let speaker: Speaker = match item["ParticipantRole"].text() {
-        "CUSTOMER" => Role::Customer.into(),
-        "AGENT" | "SUPERVISOR" => Role::Agent.into(),
-        "SYSTEM" | "CUSTOM_BOT" => Role::Bot.into(),
-        _ => item["DisplayName"].text().into(),
+fn read_item(item: &Value, contact: Option<String>, drafts: &mut Drafts) -> Result<(), Problem> {
+    let name = item["DisplayName"].text();
+    let speaker = match item["ParticipantRole"].text() {
+        "CUSTOMER" => Speaker::declared(Role::Customer, name),
+        "AGENT" | "SUPERVISOR" => Speaker::declared(Role::Agent, name),
+        "SYSTEM" | "CUSTOM_BOT" => Speaker::declared(Role::Bot, name),
+        _ => name.into(),
     };
     let (content, kind) = (item["Content"].text(), item["ContentType"].text());
-    let event = match (item["Type"].text(), &speaker) {
-        ("MESSAGE", Speaker::Known(Role::Bot)) if item["DisplayName"] == "SYSTEM_MESSAGE" => {
+    let event = match (item["Type"].text(), speaker.declared_role()) {
+        ("MESSAGE", Some(Role::Bot)) if name == "SYSTEM_MESSAGE" && is_queue_notice(content) => {
             Event::Marker(Marker::Queued)
         }
         ("MESSAGE", _) if kind.ends_with("interactive.response") => {
@@ -59,11 +63,19 @@ fn read_item(item: &Value, contact: Option<String>, sink: &mut Sink<'_>) -> Resu
             Event::message(speaker, content)
         }
         ("MESSAGE" | "ATTACHMENT", _) => Event::Textless,
-        (_, Speaker::Known(Role::Agent)) if kind.ends_with("participant.joined") => {
+        (_, Some(Role::Agent)) if kind.ends_with("participant.joined") => {
             Event::Marker(Marker::Joined)
         }
         _ => Event::Notice,
     };
-    let entry = Entry { id: item["Id"].name(), time: item["AbsoluteTime"].time(), event };
-    sink.drafts.push(Format::AmazonConnect, contact.as_deref(), entry).map(drop)
+    let entry = Entry::new(item["Id"].name(), item["AbsoluteTime"].time(), event);
+    drafts.push(Format::AmazonConnect, contact.as_deref(), entry).map(drop)
+}
+
+/// A flow's prompts and its queue notices come from one sender, so only their words differ.
+fn is_queue_notice(text: &str) -> bool {
+    let text = text.to_lowercase();
+    ["in the queue", "in queue", "in line", "ahead of you", "wait time"]
+        .iter()
+        .any(|words| text.contains(words))
 }

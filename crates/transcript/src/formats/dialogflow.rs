@@ -4,10 +4,10 @@ use serde_json::Value;
 use turnlight_chat::Role;
 use turnlight_chat::handoff::Marker;
 
-use super::{Shape, Sink};
-use crate::draft::{Entry, Event};
-use crate::json::Field;
-use crate::time::chronological;
+use super::shape::Shape;
+use crate::draft::{Drafts, Listing, fill};
+use crate::entry::{Entry, Event};
+use crate::json::Lenient;
 use crate::{Format, Problem};
 
 pub(super) fn recognise(value: &Value) -> Option<Shape> {
@@ -15,11 +15,11 @@ pub(super) fn recognise(value: &Value) -> Option<Shape> {
     let is_named = name.starts_with("projects/") && name.contains("/conversations/");
     let is_interaction = |item: &Value| item["request"].is_object() || item["response"].is_object();
     (is_named || value["interactions"].items().iter().any(is_interaction))
-        .then_some(Shape::Conversation(|value, sink| Box::pin(read(value, sink))))
+        .then_some(Shape::Conversation(read))
 }
 
-async fn read(conversation: &Value, sink: Sink<'_>) -> Result<(), Problem> {
-    let mut interactions: Vec<_> = conversation["interactions"].items().iter().collect();
+fn read(conversation: &Value, drafts: &mut Drafts) -> Result<(), Problem> {
+    let interactions = conversation["interactions"].items();
     if interactions.is_empty() {
         return Err(Problem::Invalid(
             "this Dialogflow CX conversation has no \"interactions\"; a list call leaves them \
@@ -27,28 +27,36 @@ async fn read(conversation: &Value, sink: Sink<'_>) -> Result<(), Problem> {
                 .into(),
         ));
     }
-    chronological(&mut interactions, |interaction| field(interaction, "createTime").time(), true);
     let id = conversation["name"].text().rsplit('/').next().filter(|id| !id.is_empty());
     let metrics = &conversation["metrics"];
-    let draft = sink.drafts.of(Format::DialogflowCx, id);
-    draft.escalate = field(metrics, "hasLiveAgentHandoff").as_bool();
+    let draft = drafts.of(Format::DialogflowCx, id);
+    // Protobuf's JSON leaves out a flag that is false.
+    draft.escalate = metrics.is_object().then(|| field(metrics, "hasLiveAgentHandoff") == true);
+    draft.listing = Listing::NewestFirst;
+    draft.started = field(conversation, "startTime").time();
+    fill(&mut draft.lang, field(conversation, "languageCode").text());
     draft.incomplete =
         field(metrics, "interactionCount").as_u64() > Some(interactions.len() as u64);
     for interaction in interactions {
         let response_id = field(&interaction["response"], "responseId").name();
         for (place, event) in events(interaction).into_iter().enumerate() {
             let is_handoff = matches!(event, Event::Marker(Marker::Handoff));
+            let own_id = response_id.as_ref().map(|id| format!("{id}/{place}"));
             let entry = Entry {
-                id: response_id.as_ref().map(|id| format!("{id}/{place}")),
-                time: None,
+                id: own_id,
+                time: field(interaction, "createTime").time(),
                 event,
+                is_sequel: place > 0,
             };
-            let draft = sink.drafts.push(Format::DialogflowCx, id, entry)?;
+            let draft = drafts.push(Format::DialogflowCx, id, entry)?;
+            fill(
+                &mut draft.lang,
+                field(field(&interaction["request"], "queryInput"), "languageCode").text(),
+            );
             if is_handoff {
                 draft.escalate = Some(true);
             }
         }
-        sink.pace.tick().await;
     }
     Ok(())
 }

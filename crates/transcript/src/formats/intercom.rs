@@ -4,10 +4,11 @@ use serde_json::Value;
 use turnlight_chat::Role;
 use turnlight_chat::handoff::Marker;
 
-use super::{Shape, Sink};
-use crate::draft::{Entry, Event};
-use crate::json::Field;
-use crate::speakers::Speaker;
+use super::shape::Shape;
+use crate::draft::{Drafts, fill};
+use crate::entry::{Entry, Event};
+use crate::json::Lenient;
+use crate::speaker::Speaker;
 use crate::{Format, Problem, html};
 
 /// Only this many of the latest parts are returned.
@@ -15,16 +16,20 @@ const MOST_PARTS: usize = 500;
 
 pub(super) fn recognise(value: &Value) -> Option<Shape> {
     let conversation = conversation(value);
-    let is_listed = conversation["type"] == "conversation" && conversation.has("source");
-    (conversation.has("conversation_parts") || is_listed)
-        .then_some(Shape::Conversation(|value, sink| Box::pin(read(value, sink))))
+    let is_listed = conversation["type"] == "conversation" && !opening(conversation).is_null();
+    (conversation.has("conversation_parts") || is_listed).then_some(Shape::Conversation(read))
 }
 
 fn conversation(value: &Value) -> &Value {
     value["data"].get("item").unwrap_or(value)
 }
 
-async fn read(value: &Value, sink: Sink<'_>) -> Result<(), Problem> {
+/// The first message, which API 1 has under another name.
+fn opening(conversation: &Value) -> &Value {
+    conversation.get("source").unwrap_or(&conversation["conversation_message"])
+}
+
+fn read(value: &Value, drafts: &mut Drafts) -> Result<(), Problem> {
     let conversation = conversation(value);
     let id = conversation["id"].name();
     let list = &conversation["conversation_parts"];
@@ -35,46 +40,55 @@ async fn read(value: &Value, sink: Sink<'_>) -> Result<(), Problem> {
                 .into(),
         ));
     };
-    let draft = sink.drafts.of(Format::Intercom, id.as_deref());
+    let draft = drafts.of(Format::Intercom, id.as_deref());
     let total = list["total_count"].as_u64().unwrap_or(0);
-    draft.incomplete = parts.len() >= MOST_PARTS || total > parts.len() as u64;
+    // A webhook has the first message and the newest, and none of those between.
+    let is_webhook = value["data"].has("item");
+    let lacks_parts = is_webhook && !value["topic"].text().ends_with(".created");
+    draft.incomplete = lacks_parts || parts.len() >= MOST_PARTS || total > parts.len() as u64;
+    draft.is_part = is_webhook && id.is_some();
+    draft.started = conversation["created_at"].time();
+    fill(&mut draft.lang, conversation["custom_attributes"]["Language"].text());
     draft.escalate = match conversation["ai_agent"]["resolution_state"].text() {
-        "routed_to_team" | "escalated" => Some(true),
+        "routed_to_team" | "escalated" | "procedure_handoff" => Some(true),
         "confirmed_resolution" | "assumed_resolution" => Some(false),
         _ => None,
     };
-    if let Some(source) = conversation.get("source").filter(|source| source.is_object()) {
-        let entry = Entry { id: source["id"].name(), time: Some(f64::MIN), event: event(source) };
-        sink.drafts.push(Format::Intercom, id.as_deref(), entry)?;
+    if let Some(source) = Some(opening(conversation)).filter(|source| source.is_object()) {
+        let entry = Entry::new(source["id"].name(), None, event(source, is_webhook));
+        drafts.push(Format::Intercom, id.as_deref(), entry)?;
     }
     for part in parts {
-        sink.pace.spend(part["body"].text().len()).await;
         let time = part["created_at"].time();
         let is_assignment = part["assigned_to"].is_object() && part["assigned_to"]["type"] != "bot";
-        let event = event(part);
+        let event = event(part, is_webhook);
         let is_said = !matches!(event, Event::Notice);
         if is_said || !is_assignment {
-            let entry = Entry { id: part["id"].name(), time, event };
-            sink.drafts.push(Format::Intercom, id.as_deref(), entry)?;
+            let entry = Entry::new(part["id"].name(), time, event);
+            drafts.push(Format::Intercom, id.as_deref(), entry)?;
         }
         if is_assignment {
-            let entry = Entry { id: None, time, event: Event::Marker(Marker::Queued) };
-            sink.drafts.push(Format::Intercom, id.as_deref(), entry)?;
+            let entry = Entry::sequel(None, time, Event::Marker(Marker::Queued));
+            drafts.push(Format::Intercom, id.as_deref(), entry)?;
         }
     }
     Ok(())
 }
 
-fn event(part: &Value) -> Event {
+fn event(part: &Value, is_webhook: bool) -> Event {
     let author = &part["author"];
-    let speaker: Speaker = match author["type"].text() {
-        "user" | "lead" | "contact" | "visitor" => Role::Customer.into(),
-        _ if author["from_ai_agent"] == true => Role::Bot.into(),
-        "bot" => Role::Bot.into(),
-        "admin" | "team" => Role::Agent.into(),
-        _ => author["name"].text().into(),
+    let name = author["name"].text();
+    let speaker = match author["type"].text() {
+        "user" | "lead" | "contact" | "visitor" => Speaker::declared(Role::Customer, name),
+        kind if kind == "bot" || author["from_ai_agent"] == true => {
+            Speaker::declared(Role::Bot, name)
+        }
+        "admin" | "team" => Speaker::declared(Role::Agent, name),
+        _ => name.into(),
     };
-    let text = html::to_text(part["body"].text());
+    // From API 2.15 a webhook's bodies are plain text, and nothing in it names its version.
+    let body = part["body"].text();
+    let text = if is_webhook && !html::is_markup(body) { body.into() } else { html::to_text(body) };
     match part["part_type"].text() {
         // `note_and_reopen` and its like are notes too.
         kind if kind.split('_').any(|word| word == "note") => Event::Note,

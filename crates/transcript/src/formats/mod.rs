@@ -1,61 +1,23 @@
-//! One reader for each format, and how each is recognised.
+//! Our own lines, and the vendors whose JSON takes more than a mapping of its fields.
 
 mod amazon_connect;
 mod bot_framework;
 mod chatwoot;
-mod csv;
 mod dialogflow;
 mod intercom;
 pub(crate) mod native;
-mod openai;
-mod pasted;
 mod rasa;
+mod shape;
 mod zendesk;
 
-use std::pin::Pin;
-
 use serde_json::Value;
+pub(crate) use shape::Shape;
 
+use crate::Problem;
 use crate::draft::Drafts;
-use crate::error::quoted;
-use crate::json::Field;
-use crate::steps::Pace;
-use crate::{Options, Problem, ReadError};
+use crate::json::Lenient;
 
-/// What a reader of a vendor's JSON works with.
-pub(crate) struct Sink<'a> {
-    pub(crate) drafts: &'a mut Drafts,
-    pub(crate) options: &'a Options,
-    pub(crate) pace: &'a Pace,
-}
-
-impl Sink<'_> {
-    /// Reads a conversation's items, of which there may be too many for one step.
-    async fn each(&mut self, items: &[Value], read: &ReadItem<'_>) -> Result<(), Problem> {
-        for item in items {
-            read(item, self)?;
-            self.pace.tick().await;
-        }
-        Ok(())
-    }
-}
-
-type ReadItem<'a> = dyn Fn(&Value, &mut Sink<'_>) -> Result<(), Problem> + Sync + 'a;
-type InSteps<'a> = Pin<Box<dyn Future<Output = Result<(), Problem>> + Send + 'a>>;
-
-/// What a JSON object turned out to be.
-pub(crate) enum Shape {
-    Chat,
-    Document,
-    /// A vendor's conversation, complete in itself.
-    Conversation(for<'a> fn(&'a Value, Sink<'a>) -> InSteps<'a>),
-    /// A vendor's single message, to be gathered with its neighbours.
-    Message(fn(&Value, &mut Sink<'_>) -> Result<(), Problem>),
-    /// A list of any of these, under this key.
-    List(&'static str),
-}
-
-const VENDORS: [fn(&Value) -> Option<Shape>; 8] = [
+const VENDORS: [fn(&Value) -> Option<Shape>; 7] = [
     chatwoot::recognise,
     rasa::recognise,
     intercom::recognise,
@@ -63,58 +25,56 @@ const VENDORS: [fn(&Value) -> Option<Shape>; 8] = [
     zendesk::recognise,
     amazon_connect::recognise,
     dialogflow::recognise,
-    openai::recognise,
 ];
 
-pub(crate) fn recognise(value: &Value) -> Result<Shape, Problem> {
-    if value["turns"].is_array() {
-        return Ok(Shape::Chat);
-    }
-    if let Some(shape) = VENDORS.iter().find_map(|recognise| recognise(value)) {
-        return Ok(shape);
-    }
-    if value.has("turns") {
-        return Ok(Shape::Chat);
-    }
-    // A text with a sender is some other system's message, and must not pass for a document.
-    let has_sender = ["speaker", "sender", "user", "from", "role"].iter().any(|key| value.has(key));
-    if value.has("text") && (value.has("label") || !has_sender) {
-        return Ok(Shape::Document);
-    }
-    if let Some(key) =
-        ["conversations", "chats"].into_iter().find(|key| !value[key].items().is_empty())
-    {
-        return Ok(Shape::List(key));
-    }
-    let keys: Vec<_> =
-        value.as_object().into_iter().flat_map(|object| object.keys().cloned()).collect();
-    Err(Problem::UnknownFormat(match keys[..] {
-        [] => "JSON without \"turns\" or any other field".into(),
-        _ => format!("JSON without \"turns\", with the fields {}", quoted(&keys)),
-    }))
+fn vendor(value: &Value) -> Option<Shape> {
+    VENDORS.iter().find_map(|recognise| recognise(value))
 }
 
-/// Reads a file that is not JSON. Returns the faults of rows that belong to no conversation.
-pub(crate) async fn read_text(
-    text: &str,
-    sink: &mut Sink<'_>,
-) -> Result<Vec<ReadError>, ReadError> {
-    let unknown = |what: &str| Err(Problem::UnknownFormat(what.into()).into());
-    match text.trim_start().as_bytes() {
-        [] => return Err(Problem::Empty.into()),
-        [b'<', ..] => return unknown("HTML or XML"),
-        start if start[..start.len().min(64)].contains(&0) => return Err(Problem::NotText.into()),
-        _ => {}
+pub(crate) fn recognise(value: &Value) -> Option<Shape> {
+    if native::is_chat(value) {
+        return Some(Shape::Chat);
     }
-    let table = csv::find(text, sink.options);
-    if let Some(table) = table {
-        return csv::read(table, sink).await;
+    vendor(value).or_else(|| native::is_document(value).then_some(Shape::Document))
+}
+
+/// Whether a record is one of our chats or a vendor's.
+pub(crate) fn has_own_reader(value: &Value) -> bool {
+    native::is_chat(value) || vendor(value).is_some()
+}
+
+/// Whether a field's value is a vendor's conversation, or a list of its messages.
+pub(crate) fn is_vendor_s(value: &Value) -> bool {
+    matches!(vendor(value), Some(Shape::Conversation(_)))
+        || value.items().iter().any(|item| vendor(item).is_some())
+}
+
+/// Reads such a value into the conversation at `place`.
+pub(crate) fn read_embedded(
+    value: &Value,
+    drafts: &mut Drafts,
+    place: usize,
+) -> Result<(), Problem> {
+    let mut inner = Drafts::default();
+    for value in value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice) {
+        match vendor(value) {
+            Some(Shape::Conversation(read) | Shape::Message(read)) => read(value, &mut inner)?,
+            _ if value.has("type") => {}
+            _ => {
+                return Err(Problem::Invalid(
+                    "this row's JSON holds no conversation that can be read".into(),
+                ));
+            }
+        }
     }
-    if pasted::read(text, sink).await? {
-        return Ok(Vec::new());
+    for part in inner.list {
+        let whole = &mut drafts.list[place];
+        whole.escalate = whole.escalate.max(part.escalate);
+        whole.lang = whole.lang.take().or(part.lang);
+        whole.incomplete |= part.incomplete;
+        whole.listing = part.listing;
+        whole.roles.extend(part.roles);
+        part.entries.into_iter().try_for_each(|entry| drafts.push_at(place, entry))?;
     }
-    match csv::find_any(text) {
-        Some(table) => csv::read(table, sink).await,
-        None => unknown("text with no header row and no speakers"),
-    }
+    Ok(())
 }

@@ -5,11 +5,46 @@ use serde_json::Value;
 use turnlight_chat::{Chat, Document, Reason, Role, Signal, Turn};
 
 use crate::error::excerpt;
-use crate::json::Field;
-use crate::steps::Pace;
-use crate::{Problem, Record, Transcript};
+use crate::json::Lenient;
+use crate::speaker::usual_role;
+use crate::{Options, Part, Problem, Record, Survey, Transcript};
 
-pub(crate) async fn chat(line: &mut Value, pace: &Pace) -> Result<Record, Problem> {
+/// Whether an object is meant as a chat line, however faulty. Other logs have `turns` too.
+pub(super) fn is_chat(value: &Value) -> bool {
+    let Some(fields) = value.as_object() else { return false };
+    match fields.get("turns") {
+        Some(Value::Array(turns)) => {
+            let is_foreign = |turn: &Value| {
+                turn.as_object().is_some_and(|turn| turn.len() > 1)
+                    && !(turn.has("role") && turn.has("text"))
+            };
+            turns.is_empty() || !turns.iter().all(is_foreign)
+        }
+        Some(_) => !fields.values().any(Value::is_array) && !value.has("transcript"),
+        None => false,
+    }
+}
+
+/// A text with a sender is some other system's message, and must not pass for a document.
+pub(super) fn is_document(value: &Value) -> bool {
+    let has_sender = || {
+        let mut fields = value.as_object().into_iter().flatten();
+        fields.any(|(key, field)| {
+            ["speaker", "sender", "user", "from", "role", "reply", "response"].contains(&&**key)
+                || (key != "text"
+                    && key != "source"
+                    && field.text().len() < 30
+                    && usual_role(field.text()).is_some())
+        })
+    };
+    value.has("text") && (value.has("label") || !has_sender())
+}
+
+pub(crate) fn chat(
+    line: &mut Value,
+    options: &Options,
+    survey: &mut Survey,
+) -> Result<Record, Problem> {
     let Value::Array(turns) = line["turns"].take() else {
         return Err(Problem::Invalid("\"turns\" must be a list".into()));
     };
@@ -41,16 +76,26 @@ pub(crate) async fn chat(line: &mut Value, pace: &Pace) -> Result<Record, Proble
         let turn = turn(message);
         chat.turns
             .push(turn.map_err(|fault| Problem::Invalid(format!("message {number}: {fault}")))?);
-        pace.tick().await;
     }
+    recast_agent(&mut chat, options, survey);
     chat.escalate = chat.escalate.or(chat.escalate_at.map(|_| true));
     chat.handoff_at = chat.handoff();
-    Ok(Record::Chat(Transcript {
-        incomplete: chat.incomplete,
-        chat,
-        message_ids,
-        ..Transcript::default()
-    }))
+    Ok(Record::Chat(Transcript { chat, message_ids, ..Transcript::default() }))
+}
+
+/// A chat line says who is who, but one without a bot may have called its bot "agent".
+fn recast_agent(chat: &mut Chat, options: &Options, survey: &mut Survey) {
+    let first = |role| chat.turns.iter().find(|turn| turn.role == role);
+    let (None, Some(agent)) = (first(Role::Bot), first(Role::Agent)) else { return };
+    let is_bot = options.part_of("agent") == Some(Part::Speaks(Role::Bot));
+    survey.meet("agent", Part::Speaks(if is_bot { Role::Bot } else { Role::Agent }), &agent.text);
+    if is_bot {
+        chat.turns
+            .iter_mut()
+            .filter(|turn| turn.role == Role::Agent)
+            .for_each(|turn| turn.role = Role::Bot);
+        chat.handoff_at = None;
+    }
 }
 
 pub(crate) fn document(line: &mut Value) -> Result<Record, Problem> {
@@ -63,8 +108,8 @@ pub(crate) fn document(line: &mut Value) -> Result<Record, Problem> {
 
 fn turn(mut message: Value) -> Result<Turn, Problem> {
     let role = &message["role"];
-    let role = Role::deserialize(Value::from(role.text().trim().to_ascii_lowercase()))
-        .map_err(|_| wrong("role", "customer, bot or agent", role))?;
+    let role =
+        usual_role(role.text()).ok_or_else(|| wrong("role", "customer, bot or agent", role))?;
     let signals = optional(&message, "signals", "a list of known signals", |signals| {
         Vec::<Signal>::deserialize(signals).ok()
     })?;

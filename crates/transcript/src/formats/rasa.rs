@@ -4,9 +4,10 @@ use serde_json::Value;
 use turnlight_chat::Role;
 use turnlight_chat::handoff::Marker;
 
-use super::{Shape, Sink};
-use crate::draft::{Entry, Event};
-use crate::json::Field;
+use super::shape::Shape;
+use crate::draft::{Drafts, Listing};
+use crate::entry::{Entry, Event};
+use crate::json::Lenient;
 use crate::{Format, Problem};
 
 pub(super) fn recognise(value: &Value) -> Option<Shape> {
@@ -15,21 +16,22 @@ pub(super) fn recognise(value: &Value) -> Option<Shape> {
     if events.iter().any(|event| event["event"] == "user" || event["event"] == "bot")
         || (value.has("sender_id") && value["events"].is_array())
     {
-        return Some(Shape::Conversation(|value, sink| Box::pin(read(value, sink))));
+        return Some(Shape::Conversation(read));
     }
     (is_event(value) && value["timestamp"].is_number())
-        .then_some(Shape::Message(|event, sink| read_event(event, None, sink)))
+        .then_some(Shape::Message(|event, drafts| read_event(event, None, drafts)))
 }
 
-async fn read(tracker: &Value, mut sink: Sink<'_>) -> Result<(), Problem> {
+fn read(tracker: &Value, drafts: &mut Drafts) -> Result<(), Problem> {
     let sender = tracker["sender_id"].name();
-    sink.each(tracker["events"].items(), &|event, sink| read_event(event, sender.clone(), sink))
-        .await
+    tracker["events"].items().iter().try_for_each(|event| read_event(event, sender.clone(), drafts))
 }
 
-fn read_event(source: &Value, sender: Option<String>, sink: &mut Sink<'_>) -> Result<(), Problem> {
+fn read_event(source: &Value, sender: Option<String>, drafts: &mut Drafts) -> Result<(), Problem> {
     let sender = source["sender_id"].name().or(sender);
-    let labels = &mut sink.drafts.of(Format::Rasa, sender.as_deref()).button_labels;
+    let draft = drafts.of(Format::Rasa, sender.as_deref());
+    draft.listing = Listing::AsSaid;
+    let labels = &mut draft.button_labels;
     let text = source["text"].text();
     let event = match source["event"].text() {
         "user" if source["metadata"]["is_external"] == true => Event::Notice,
@@ -45,13 +47,14 @@ fn read_event(source: &Value, sender: Option<String>, sink: &mut Sink<'_>) -> Re
             }
             Event::message(Role::Bot, text)
         }
+        "agent" => Event::message(Role::Agent, text),
         "session_started" | "restart" => Event::NewSession,
         "pause" => Event::Marker(Marker::Handoff),
         // This includes `rewind`: obeying it would erase what the bot misunderstood.
         _ => Event::Notice,
     };
-    let entry = Entry { id: source["message_id"].name(), time: None, event };
-    sink.drafts.push(Format::Rasa, sender.as_deref(), entry).map(drop)
+    let entry = Entry::new(source["message_id"].name(), source["timestamp"].time(), event);
+    drafts.push(Format::Rasa, sender.as_deref(), entry).map(drop)
 }
 
 /// Whether the text is `/intent`, perhaps with a confidence or entities, or `/SetSlots(..)`.

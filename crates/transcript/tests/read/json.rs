@@ -65,18 +65,55 @@ fn any_bad_line_is_named_and_the_rest_are_read() {
 }
 
 #[test]
-fn a_broken_list_of_messages_is_one_error_and_no_chat() {
+fn a_chat_that_has_lost_a_message_says_so() {
     let message = r#"{"role": "user", "content": "hi"}"#;
-    check(format!("[\n  {message},\n  {message}"), &["! line 1: broken JSON: the list"]);
+    let rest = |line| format!("f:{line} c:hi c:hi incomplete");
+    check(format!("[\n  {message},\n  {message}"), &["! line 1: broken JSON: the list", &rest(2)]);
     check(
         format!("[\n  {message},\n  {{\"role\": \"us\n  {message}\n]"),
-        &["! line 3: broken JSON"],
+        &["! line 3: broken JSON", &rest(2)],
     );
-    check(format!("[{message}, {{oops}}, {message}]"), &["! line 1: broken JSON"]);
-    check(
-        format!("{message}\noops\n{message}"),
-        &["! line 2: broken JSON", "f:1 c:hi c:hi incomplete"],
-    );
+    check(format!("[{message}, {{oops}}, {message}]"), &["! line 1: broken JSON", &rest(1)]);
+    check(format!("{message}\noops\n{message}"), &["! line 2: broken JSON", &rest(1)]);
+}
+
+#[test]
+fn a_broken_record_in_an_array_costs_that_record_in_any_layout() {
+    let chats: Vec<_> = ["a", "b", "c", "d"]
+        .map(|id| json!({"id": id, "turns": [{"id": 1, "role": "customer", "text": format!("{id}!")}]}))
+        .into();
+    let lines = chats.iter().map(|chat| chat.to_string()).collect::<Vec<_>>().join(",\n");
+    let layouts = [
+        json!(chats).to_string(),
+        format!("{:#}", json!(chats)),
+        format!("[\n{lines}\n]"),
+        format!("[{lines}]"),
+        format!("{:#}", json!({"conversations": chats, "total": 4})),
+    ];
+    for (layout, broken) in layouts.iter().flat_map(|layout| ["a", "b", "d"].map(|id| (layout, id)))
+    {
+        for damage in ["5\" wide", "\"so\" wide", "\", \"x\": {\"y\": \"", "line\nbreak"] {
+            let file = layout.replace(&format!("{broken}!"), damage);
+            let (mut read, mut failed) = (Vec::new(), Vec::new());
+            for item in Reader::new(file.as_bytes(), "f", &Options::default()) {
+                match item {
+                    Ok(record) => read.push(record.id().to_owned()),
+                    Err(error) => failed.extend(error.id),
+                }
+            }
+            let others: Vec<_> =
+                ["a", "b", "c", "d"].into_iter().filter(|id| *id != broken).collect();
+            assert!(read == others && failed == [broken], "{read:?} and {failed:?} from {file}");
+        }
+    }
+}
+
+#[test]
+fn the_lines_that_a_broken_value_costs_are_named() {
+    let file = format!("{{\n \"turns\": [\n  \"5\" wide\"\n ]\n}}\n{GOOD}");
+    let error = Reader::new(file.as_bytes(), "f", &Options::default()).next().unwrap().unwrap_err();
+    assert!(error.to_string().ends_with("; lines 1 to 5 were not read"), "{error}");
+    check(file, &["! line 3: broken JSON", "f:6 c:hi"]);
 }
 
 #[test]
@@ -114,7 +151,6 @@ fn an_unknown_format_is_never_an_empty_chat() {
     for file in [
         r#"{"hello": "world"}"#,
         r#"{"messages": [{"body": "hi"}]}"#,
-        r#"[{"type": "message", "user": "U1", "text": "hi"}]"#,
         r#"{"event": "click", "timestamp": 1}"#,
     ] {
         check(file, &["! line 1: unknown format"]);
@@ -130,7 +166,8 @@ fn an_unknown_format_is_never_an_empty_chat() {
     for file in ["", " \n\n", "\u{feff}", "[]"] {
         check(file, &["! it is empty"]);
     }
-    check(b"PK\x03\x04\x14\0\0\0", &["! this is not UTF-8"]);
+    check(b"PK\x03\x04\x14\0\0\0", &["! cannot read it: the workbook is damaged"]);
+    check(b"\x89PNG\r\n\x1a\n\0\0", &["! this is not text"]);
 }
 
 #[test]
@@ -191,7 +228,7 @@ fn a_chat_is_yielded_before_the_rest_is_read() {
 fn what_is_nearly_json_is_named() {
     for number in ["NaN", "Infinity", "-Infinity"] {
         let line = format!("{{\"id\": \"é\",\n \"escalate_at\": {number}}}");
-        check(line, &["! line 2: broken JSON: JSON has no NaN or Infinity"]);
+        check(line, &["! line 2 (é): broken JSON: JSON has no NaN or Infinity"]);
     }
     for above in ["```json", "// exported today"] {
         let file = format!("{above}\n{{\n {}", &GOOD[1..]);
@@ -200,11 +237,13 @@ fn what_is_nearly_json_is_named() {
 }
 
 #[test]
-fn half_an_emoji_is_named() {
-    for half in [r"\ud83d", r"\ude00"] {
-        check(
-            format!("{{\"text\": \"{half}\"}}"),
-            &["! line 1: broken JSON: a \\u escape holds only half"],
-        );
+fn half_an_emoji_becomes_a_replacement_character() {
+    for (written, read) in [
+        (r"\ud83d", "\u{fffd}"),
+        (r"\ude00!", "\u{fffd}!"),
+        (r"\ud83d\ud83d\ude00", "\u{fffd}😀"),
+        (r"\\ud83d", r"\ud83d"),
+    ] {
+        check(format!("{{\"text\": \"{written}\"}}"), &[&format!("f:1 None {read}")]);
     }
 }

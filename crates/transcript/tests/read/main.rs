@@ -1,17 +1,21 @@
 //! Reads files through the public API.
 
+mod cases;
 mod fuzz;
 mod handoff;
+mod joining;
 mod json;
+mod mapping;
+mod pasted;
 mod samples;
-mod steps;
 mod text;
 mod vendors;
+mod workbook;
 
 use std::io::Write;
 
 use flate2::{Compression, write::GzEncoder};
-use turnlight_transcript::{Options, Reader, Record, Transcript};
+use turnlight_transcript::{Options, ReadError, Reader, Record, Survey, Transcript};
 
 fn names(customer: &[&str], bot: &[&str]) -> Options {
     let owned = |names: &[&str]| names.iter().map(|&name| name.into()).collect();
@@ -28,17 +32,30 @@ fn gzip(bytes: &[u8]) -> Vec<u8> {
     encoder.finish().unwrap()
 }
 
+fn read_files(
+    files: &[(impl AsRef<str>, impl AsRef<[u8]>)],
+    options: &Options,
+) -> Vec<Result<Record, ReadError>> {
+    let (mut reader, mut items) = (Reader::without_files(options), Vec::new());
+    for (name, bytes) in files {
+        reader.open(bytes.as_ref(), name.as_ref());
+        items.extend(std::iter::from_fn(|| reader.next_in_file()));
+    }
+    items.extend(reader);
+    items
+}
+
 #[track_caller]
 fn only(file: impl AsRef<[u8]>, options: &Options) -> Transcript {
     match &Reader::new(file.as_ref(), "f", options).collect::<Vec<_>>()[..] {
         [Ok(Record::Chat(transcript))] => transcript.clone(),
-        other => panic!("expected one chat: {other:#?}"),
+        other => panic!("expected one chat: {other:?}"),
     }
 }
 
 /// A record as `id c:customer b:bot a:agent`, then its label, handoff and incompleteness.
 fn brief(record: Record) -> String {
-    let Transcript { chat, incomplete, .. } = match record {
+    let Transcript { chat, .. } = match record {
         Record::Chat(transcript) => transcript,
         Record::Document(document) => {
             return format!("{} {:?} {}", document.id, document.label, document.text);
@@ -49,7 +66,7 @@ fn brief(record: Record) -> String {
     parts.extend(chat.turns.iter().map(|turn| format!("{}:{}", initial(turn.role), turn.text)));
     parts.extend(chat.escalate.map(|label| format!("escalate={label}")));
     parts.extend(chat.handoff_at.map(|turn| format!("handoff={turn}")));
-    parts.extend(incomplete.then(|| "incomplete".into()));
+    parts.extend(chat.incomplete.then(|| "incomplete".into()));
     parts.join(" ")
 }
 
@@ -69,4 +86,20 @@ fn check_with(options: &Options, file: impl AsRef<[u8]>, expected: &[&str]) {
 #[track_caller]
 fn check(file: impl AsRef<[u8]>, expected: &[&str]) {
     check_with(&Options::default(), file, expected);
+}
+
+/// The same for several files, read together.
+#[track_caller]
+fn check_files(files: &[(&str, &str)], expected: &[&str]) {
+    let found = read_files(files, &Options::default()).into_iter();
+    let found: Vec<_> =
+        found.map(|item| item.map_or_else(|error| format!("! {error}"), brief)).collect();
+    assert_eq!(found, expected);
+}
+
+/// The chats of a file, and how it was understood.
+fn surveyed(file: impl AsRef<[u8]>, options: &Options) -> (Vec<String>, Survey) {
+    let mut reader = Reader::new(file.as_ref(), "f", options);
+    let chats = reader.by_ref().map(|record| brief(record.unwrap())).collect();
+    (chats, reader.survey().clone())
 }

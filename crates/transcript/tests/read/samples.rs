@@ -46,7 +46,7 @@ fn every_sample_gives_the_expected_chat() {
         assert_eq!(read.chat.turns, turns, "{name}");
         assert_eq!(read.message_ids.len(), turns.len(), "{name}");
         assert_eq!(
-            (read.format, read.chat.escalate, read.chat.handoff_at, read.incomplete),
+            (read.format, read.chat.escalate, read.chat.handoff_at, read.chat.incomplete),
             (format, escalate, handoff_at, false),
             "{name}"
         );

@@ -1,6 +1,6 @@
 use std::io::{self, Read};
 
-use turnlight_transcript::{Columns, Options, Problem, Reader};
+use turnlight_transcript::{Columns, MAX_SEPARATORS, Options, Problem, Reader};
 
 use crate::{check, check_with, names, only, sample};
 
@@ -39,7 +39,7 @@ fn an_unusual_column_is_asked_for() {
     let mut options = Options::default();
     check(
         file,
-        &["! line 1: cannot tell which column is the role among \"Fall\", \"Wer\", \"Was\""],
+        &["! line 1: cannot tell which column is the text among \"Fall\", \"Wer\", \"Was\""],
     );
     options.columns =
         Columns { role: Some("wer".into()), text: Some("Was".into()), ..Columns::default() };
@@ -107,13 +107,12 @@ fn a_bad_row_costs_only_its_conversation() {
     );
     check(
         "chat,role,text\n1,user,a\n2,user,\"b\n3,user,c",
-        &["1 c:a", "! line 3 (2): a quote that opens"],
+        &["1 c:a", "! line 3 (2): a quote that opens", "3 c:c"],
     );
     check(
         "chat,role,text\n1,user,a\n1,robo,b\n2,user,c",
         &["! line 2: cannot tell the customer", "2 c:c"],
     );
-    check(b"role,text\nuser,caf\xe9", &["! line 2: this is not UTF-8"]);
 }
 
 #[test]
@@ -122,7 +121,6 @@ fn pasted_names_are_asked_for() {
     let question = "! cannot tell the customer from the bot among the speakers \"Larkwing Assistant\", \"Visitor 5821\", \"Noor\"";
     for unclear in [
         names(&[], &[]),
-        names(&[], &["Larkwing Assistant"]),
         names(&["Visitor 1"], &["Larkwing Assistant"]),
         names(&["Visitor 5821"], &["Larkwing"]),
     ] {
@@ -130,6 +128,7 @@ fn pasted_names_are_asked_for() {
     }
     let told = only(&file, &crate::samples::hints());
     assert_eq!(only(&file, &names(&[" visitor\u{a0}5821"], &[])), told);
+    assert_eq!(only(&file, &names(&[], &["Larkwing Assistant"])), told);
 }
 
 #[test]
@@ -182,8 +181,8 @@ fn unseen_marks_do_not_give_the_bot_s_words_to_the_customer() {
 #[test]
 fn too_many_lines_or_cells_are_refused_before_they_are_parsed() {
     for byte in *b",\n" {
-        let endless = b"role,text\nuser,hi".chain(io::repeat(byte));
-        let read = Reader::new(endless, "f", &Default::default()).next();
+        let file = b"role,text\nuser,hi".chain(io::repeat(byte).take(MAX_SEPARATORS as u64 + 1));
+        let read = Reader::new(file, "f", &Default::default()).next();
         assert_eq!(read.unwrap().unwrap_err().problem, Problem::TooManyCells);
     }
 }
@@ -195,9 +194,20 @@ fn spaces_at_the_end_of_a_pasted_line_are_dropped() {
 
 #[test]
 fn stray_quotes_never_draw_other_customers_rows_into_a_chat() {
-    let refused = ["! line 2 (1): a quote that opens", "4 c:b"];
-    check("chat,role,text\n1,user,\"hi\n2,user,secret\n3,user,\"x\n4,user,b", &refused);
-    check("chat,role,text\n1,user,\"hi\n2,user,a 5\" nail\n4,user,b", &refused);
+    let (first, third) = ("! line 2 (1): a quote that opens", "! line 4 (3): a quote that opens");
+    check(
+        "chat,role,text\n1,user,\"hi\n2,user,a\n3,user,\"x\n4,user,b",
+        &[first, "2 c:a", third, "4 c:b"],
+    );
+    check(
+        "chat,role,text\n1,user,\"hi\n2,user,a 5\" nail\n4,user,b",
+        &[first, "2 c:a 5\" nail", "4 c:b"],
+    );
+    check(
+        "chat,role,text\n1,user,\"hi\n2,user,size 5\"\n4,user,b",
+        &[first, "2 c:size 5\"", "4 c:b"],
+    );
+    check("chat,role,text\n1,user,\"hi\nred, green, blue\"", &["1 c:hi\nred, green, blue"]);
     check("chat,size,role,text\n1,5\",user,\"\"\"a\"\"\nb\" ", &["1 c:\"a\"\nb"]);
 }
 

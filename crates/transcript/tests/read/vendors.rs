@@ -21,7 +21,8 @@ fn one_file_may_hold_a_line_from_each_vendor() {
     let records = Reader::new(file.as_bytes(), "f", &Options::default());
     let turns: Vec<_> =
         records.map(|record| record.unwrap().into_chat().unwrap().customer_turns()).collect();
-    assert_eq!(turns, [5; 10]);
+    // The two samples of Bot Framework are one conversation, and so are those of Chatwoot.
+    assert_eq!(turns, [5; 8]);
 }
 
 #[test]
@@ -156,7 +157,7 @@ fn a_history_that_may_be_cut_says_so() {
     let is_incomplete = |name: &str, change: &dyn Fn(&mut Value)| {
         let mut file = parsed(name);
         change(&mut file);
-        only(file.to_string(), &Options::default()).incomplete
+        only(file.to_string(), &Options::default()).chat.incomplete
     };
     let drop_first = |list: &mut Value, count| drop(list.as_array_mut().unwrap().drain(..count));
     assert!(is_incomplete("chatwoot-messages.json", &|file| {
@@ -263,7 +264,10 @@ fn openai_messages_may_be_bare_lists_or_lines() {
 fn loose_messages_of_two_customers_never_share_a_chat() {
     let row = |user, role| json!({"user_id": user, "role": role, "text": "hi"});
     check(json!([row(1, "user"), row(9, "assistant"), row(1, "user")]), &["f:1 c:hi b:hi c:hi"]);
-    check(json!([row(1, "user"), row(2, "user")]), &["! line 1: these are several customers'"]);
+    check(
+        json!([row(1, "user"), row(2, "user")]),
+        &["! line 1: cannot tell which column is the chat"],
+    );
     let row = |id| json!({"chat": "web", "session_id": id, "role": "user", "text": "hi"});
     check(json!([row(1), row(2)]), &["1 c:hi", "2 c:hi"]);
 }

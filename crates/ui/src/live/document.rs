@@ -5,7 +5,6 @@ use turnlight_analysis::shade::Cell;
 use turnlight_analysis::sheet::{RowKind, Sheet};
 use turnlight_chat::Document;
 use turnlight_transcript::decode;
-use wasm_bindgen_futures::spawn_local;
 use web_sys::HtmlTextAreaElement;
 use yew::prelude::*;
 
@@ -48,21 +47,16 @@ pub fn DocumentView(ViewProps { model, is_shown }: &ViewProps) -> Html {
     let open = use_callback(
         (show.clone(), opener.open, opener.dismiss),
         |picked: Picked, (show, read_records, dismiss)| {
-            let (show, read_records, dismiss) =
-                (show.clone(), read_records.clone(), dismiss.clone());
-            spawn_local(async move {
-                let Ok(file) = &picked else { return read_records.emit(picked) };
-                if holds_documents(file).await {
-                    return read_records.emit(picked);
+            let Some(file) = picked.as_ref().ok().filter(|file| !holds_documents(file)) else {
+                return read_records.emit(picked);
+            };
+            match decode(&file.bytes) {
+                Ok(text) => {
+                    dismiss.emit(());
+                    show.emit(Source::typed(text));
                 }
-                match decode(&file.bytes) {
-                    Ok(text) => {
-                        dismiss.emit(());
-                        show.emit(Source::typed(text));
-                    }
-                    Err(error) => read_records.emit(Err(format!("{}: {error}", file.name))),
-                }
-            });
+                Err(error) => read_records.emit(Err(format!("{}: {error}", file.name))),
+            }
         },
     );
     use_page_paste(*is_shown, open.clone());

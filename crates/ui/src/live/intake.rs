@@ -2,17 +2,18 @@
 
 use gloo::events::EventListener;
 use turnlight_chat::MAX_TURN_CHARS;
-use turnlight_transcript::{Options, Problem, ReadError, Reader, Record};
+use turnlight_transcript::{Doubt, Format, Options, Reader, Record};
 use wasm_bindgen::JsCast;
 use web_sys::{ClipboardEvent, Element, HtmlTextAreaElement};
 use yew::prelude::*;
 
 use crate::models::use_models;
+use crate::opener::PASTED;
 use crate::{ModelAction, OpenedFile, Picked, View, use_autofocus, use_navigation};
 
 /// Pasted text, as if it were a file.
 pub fn pasted(text: String) -> Picked {
-    Ok(OpenedFile { name: "Pasted text".into(), bytes: text.into_bytes().into() })
+    Ok(OpenedFile { name: PASTED.into(), bytes: text.into_bytes().into() })
 }
 
 /// The text of a paste event, unless it is blank.
@@ -31,15 +32,19 @@ pub fn is_transcript(text: &str) -> bool {
     if text.chars().nth(MAX_TURN_CHARS).is_some() {
         return true;
     }
-    match Reader::new(text.as_bytes(), "", &Options::default()).next() {
-        Some(Ok(Record::Chat(transcript))) => transcript.chat.customer_turns() > 0,
-        // A message may hold "Order: 12" and "Name: Jo", but only speakers come round again.
-        Some(Err(ReadError { problem: Problem::UnknownSpeakers { speakers }, .. })) => {
-            let speaks = |line: &&str| speakers.iter().any(|name| line.contains(name));
-            speakers.len() > 1 && text.lines().filter(speaks).count() > speakers.len()
-        }
+    let options = Options { guesses: true, ..Options::default() };
+    let mut reader = Reader::new(text.as_bytes(), "", &options);
+    let Some(Ok(Record::Chat(transcript))) = reader.next() else { return false };
+    let (customer_turns, turns) = (transcript.chat.customer_turns(), transcript.chat.turns.len());
+    let survey = reader.survey();
+    let is_typed = matches!(transcript.format, Format::PlainText | Format::Csv);
+    // A message may hold "Colour: red" and "Fit: slim", but only speakers come round again.
+    let is_doubtful = survey.doubts.iter().any(|doubt| match doubt {
+        Doubt::Speakers => turns <= survey.speakers.len(),
+        Doubt::Guessed(..) => is_typed,
         _ => false,
-    }
+    });
+    customer_turns > 0 && !is_doubtful && (!is_typed || turns > customer_turns)
 }
 
 /// Takes text that is pasted while Live shows, `is_shown` holds and no field has the focus.

@@ -136,7 +136,7 @@ fn ChatView(props: &ViewProps) -> Html {
     });
     let file = state.file.clone();
     html! {
-        <DropZone class="tl-live tl-stack" onfile={&onfile}>
+        <DropZone class="tl-live tl-stack" onfile={&onfile} onseveral={&opener.open_several}>
             <p class="tl-intro">
                 <strong>{ "See which customer turns made a bot chat fail." }</strong>
                 { " The deeper the blue, the more a turn mattered. Nothing leaves this page." }
@@ -153,7 +153,7 @@ fn ChatView(props: &ViewProps) -> Html {
                         onclick={set_pasting.reform({ let open = *pasting; move |_| !open })}>
                         { "Paste…" }
                     </button>
-                    <FileButton label="Open file…" {onfile} />
+                    <FileButton label="Open file…" {onfile} onseveral={&opener.open_several} />
                     <button type="button" class="tl-primary" onclick={new_chat}>{ "New chat" }</button>
                 </div>
             </div>

@@ -1,131 +1,107 @@
-//! From a file's bytes to its chats, with progress, questions and errors shown on the way.
+//! From a file's bytes to its chats, with progress, the import step and errors shown on the way.
 
-mod question;
+mod choices;
+mod notices;
+mod preview;
 mod reading;
+mod state;
+mod step;
+mod worker;
 
 use std::rc::Rc;
 
-use question::Question;
-pub use reading::{ChatFile, holds_documents};
-use reading::{Outcome, Report};
-use turnlight_transcript::{Options, Problem};
-use wasm_bindgen_futures::spawn_local;
+pub use reading::{ChatFile, holds_documents, read_for_page};
+pub use state::PASTED;
+use state::{Action, Import, State};
+use step::ImportStep;
+use turnlight_transcript::Format;
+pub use worker::read_in_workers;
 use yew::prelude::*;
 
-use crate::{Notice, OpenedFile, Picked, Progress, Tone, count};
+use crate::{Notice, OpenedFile, Picked, Progress, focus};
 
 /// What [`use_chat_file`] gives a view.
 pub struct Opener {
     /// Starts reading a file, in place of any that is still being read.
     pub open: Callback<Picked>,
+    /// The same for several files, whose conversations are joined where they run across them.
+    pub open_several: Callback<Vec<OpenedFile>>,
     /// Stops reading, and clears [`Self::status`].
     pub dismiss: Callback<()>,
-    /// The progress bar, question or errors, for the view to place.
+    /// The progress bar, import step or errors, for the view to place.
     pub status: Html,
-}
-
-enum Stage {
-    Idle,
-    Reading { name: String, share: f64 },
-    Asking { file: OpenedFile, options: Rc<Options>, problem: Problem },
-    Done { name: String, report: Report },
-    Failed(String),
 }
 
 /// Reads files of chats in any format without freezing the page.
 ///
-/// `onread` is called only for a file with at least one chat or document.
+/// `onread` is called only for a file with at least one chat or document, and again whenever the
+/// user has it read another way.
 #[hook]
 pub fn use_chat_file(onread: Callback<Rc<ChatFile>>) -> Opener {
-    let stage = use_state(|| Stage::Idle);
-    let latest_onread = use_mut_ref(Callback::noop);
-    *latest_onread.borrow_mut() = onread;
-    let current_job = use_mut_ref(|| 0_u32);
+    let state = use_reducer(State::default);
+    let act = use_callback(state.dispatcher(), |action, state| state.dispatch(action));
 
-    let interrupt = use_callback((current_job.as_ptr(), stage.setter()), {
-        let current_job = current_job.clone();
-        move |next: Stage, (_, stage)| {
-            *current_job.borrow_mut() += 1;
-            stage.set(next);
+    let request = state.reading.as_ref().map(|(request, _)| request.clone());
+    use_effect_with((request, act.clone()), |(request, act)| {
+        let reading =
+            request.as_ref().and_then(|request| worker::start(request, act.reform(Action::Hear)));
+        || drop(reading)
+    });
+    use_effect_with(state.opened.clone(), move |opened| {
+        if let Some(import) = opened {
+            onread.emit(import.outcome.contents.clone());
         }
     });
-    let start = use_callback((interrupt.clone(), stage.setter()), {
-        move |(file, options): (OpenedFile, Options), (interrupt, stage)| {
-            interrupt.emit(Stage::Idle);
-            let (stage, onread, current_job) =
-                (stage.clone(), latest_onread.clone(), current_job.clone());
-            let job = *current_job.borrow();
-            spawn_local(async move {
-                let carry_on = |share| {
-                    let wanted = job == *current_job.borrow();
-                    if wanted {
-                        stage.set(Stage::Reading { name: file.name.clone(), share });
-                    }
-                    wanted
-                };
-                match reading::read(&file, &options, carry_on).await {
-                    Outcome::Cancelled => {}
-                    Outcome::Ask(problem) => {
-                        stage.set(Stage::Asking { file, options: options.into(), problem });
-                    }
-                    Outcome::Read(contents, report) => {
-                        if report.read > 0 {
-                            let onread = onread.borrow().clone();
-                            onread.emit(contents.into());
-                        }
-                        stage.set(Stage::Done { name: file.name, report });
-                    }
-                }
-            });
+    // The step held the focus. When it closes, the link that reopens it takes that over.
+    let (link, was_checking) = (use_node_ref(), use_mut_ref(|| false));
+    use_effect_with((state.checking.is_some(), link.clone()), move |(is_checking, link)| {
+        if was_checking.replace(*is_checking) {
+            focus(link);
         }
     });
-    let dismiss = use_callback(interrupt.clone(), |(), interrupt| interrupt.emit(Stage::Idle));
-    let open =
-        use_callback(
-            (start.clone(), interrupt),
-            |picked: Picked, (start, interrupt)| match picked {
-                Ok(file) => start.emit((file, Options::default())),
-                Err(message) => interrupt.emit(Stage::Failed(message)),
-            },
-        );
 
-    let status = match &*stage {
-        Stage::Idle => html! {},
-        Stage::Reading { name, share } => {
-            html! { <Progress label={format!("Reading {name}")} fraction={*share} /> }
-        }
-        Stage::Asking { file, options, problem } => {
-            let (name, file) = (file.name.clone(), file.clone());
-            let onanswer = start.reform(move |options| (file.clone(), options));
-            html! { <Question {name} problem={problem.clone()} {options} {onanswer} oncancel={&dismiss} /> }
-        }
-        Stage::Done { name, report } => notices(name, report, &dismiss),
-        Stage::Failed(message) => html! { <Notice ondismiss={&dismiss}>{ message }</Notice> },
-    };
-    Opener { open, dismiss, status }
+    let open = use_callback(act.clone(), |picked: Picked, act| {
+        act.emit(picked.map_or_else(Action::Fail, |file| Action::Open(vec![file])));
+    });
+    let open_several = use_callback(act.clone(), |files, act| act.emit(Action::Open(files)));
+    let dismiss = use_callback(act.clone(), |(), act| act.emit(Action::Clear));
+    Opener { open, open_several, dismiss, status: status(&state, &act, &link) }
 }
 
-fn notices(name: &str, report: &Report, dismiss: &Callback<()>) -> Html {
-    let unlisted = report.failed - report.problems.len();
+fn status(state: &State, act: &Callback<Action>, link: &NodeRef) -> Html {
+    let dismiss = act.reform(|()| Action::DismissNotices);
+    let reading = state.reading.as_ref().map(|(request, _)| request);
+    // Most of the work on a table comes after its last byte.
+    let fraction = Some(state.progress).filter(|&share| share < 1.0);
     html! {
         <>
-            if let (0, [problem]) = (report.read, &report.problems[..]) {
-                <Notice ondismiss={dismiss}>{ format!("{name}: {problem}") }</Notice>
-            } else if report.failed > 0 {
-                <Notice ondismiss={dismiss}>
-                    { format!("{name}: {} could not be read, and {} could.", count(report.failed, "record"), report.read) }
-                    <ul>
-                        for problem in &report.problems { <li>{ problem }</li> }
-                        if unlisted > 0 { <li>{ format!("and {unlisted} more") }</li> }
-                    </ul>
-                </Notice>
+            if let Some(message) = &state.failure {
+                <Notice ondismiss={&dismiss}>{ message }</Notice>
             }
-            if report.skipped.total() > 0 || report.incomplete {
-                <Notice tone={Tone::Info} ondismiss={dismiss}>
-                    if report.skipped.total() > 0 { { format!("Skipped in {name}: {}. ", report.skipped) } }
-                    if report.incomplete { { "The history may be incomplete." } }
-                </Notice>
+            if let Some(import) = &state.checking {
+                <ImportStep import={import.clone()} {act}
+                    pending={reading.map(|request| request.options.clone())} />
+            } else if let Some(request) = reading {
+                <Progress label={format!("Reading {}", request.name())} {fraction} />
+            } else {
+                { for state.reported.iter().map(|import| notices::notices(import, Some(&dismiss))) }
+                if let Some(import) = state.opened.as_ref().filter(|import| has_choices(import)) {
+                    <p class="tl-muted tl-small tl-import-summary">
+                        { notices::summary(import) }{ ". " }
+                        <button type="button" class="tl-link" ref={link} onclick={act.reform(|_| Action::Reopen)}>
+                            { "Check the import…" }
+                        </button>
+                    </p>
+                }
             }
         </>
     }
+}
+
+/// Documents leave nothing to choose, and nor do our own chat lines once they are labelled.
+fn has_choices(import: &Import) -> bool {
+    let (survey, chats) = (&import.outcome.report.survey, &import.outcome.contents.chats);
+    let is_ours = survey.format == Some(Format::Turnlight) && survey.speakers.is_empty();
+    let is_labelled = chats.first().is_some_and(|chat| chat.escalate.is_some());
+    !chats.is_empty() && (!is_ours || !is_labelled || import.request.options.label_from_agent)
 }

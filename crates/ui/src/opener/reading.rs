@@ -1,21 +1,26 @@
+//! The reading itself, which a worker does, and what it sends back.
+
 use std::io::{self, Read};
+use std::mem;
 use std::rc::Rc;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::task::Poll;
 
+use serde::{Deserialize, Serialize};
 use turnlight_chat::{Chat, Document};
-use turnlight_transcript::{Options, Problem, Reader, Record, Skipped};
+use turnlight_transcript::{Options, Reader, Record, Skipped, Survey};
 
-use crate::{OpenedFile, Pacer};
+use crate::OpenedFile;
 
 /// More than this would bury the page; the rest are counted.
 const PROBLEMS_KEPT: usize = 5;
-/// A file takes several steps for each so many of its bytes.
-const BYTES_A_STEP: f64 = 8_192.0;
+/// The page takes in about this much text in a millisecond or two.
+const BATCH_BYTES: usize = 128 << 10;
+/// A message costs about as much as this much text, however short it is.
+const MESSAGE_BYTES: usize = 64;
+/// The page's own thread can read this much without a pause being felt.
+const GLANCE_BYTES: usize = 256 << 10;
 
-/// All that could be read from one file.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+/// All that could be read from one file, or from several that were opened together.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct ChatFile {
     /// The file's name.
     pub name: String,
@@ -37,95 +42,142 @@ impl ChatFile {
 }
 
 /// What the user should know about a file besides its contents.
-#[derive(Debug, Default, PartialEq)]
+#[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Report {
     pub read: usize,
     pub problems: Vec<String>,
     pub failed: usize,
     pub skipped: Skipped,
     pub incomplete: bool,
+    pub survey: Survey,
 }
 
-pub enum Outcome {
-    Read(ChatFile, Report),
-    /// Only the user can settle this.
-    Ask(Problem),
-    Cancelled,
+/// What the page asks of a worker, besides the files' bytes.
+#[derive(Serialize, Deserialize)]
+pub struct Job {
+    pub names: Vec<String>,
+    pub options: Options,
 }
 
-/// Shares a file's bytes with a reader, and how far it has got with its caller.
-struct Tracked {
-    bytes: Arc<Vec<u8>>,
-    position: Arc<AtomicUsize>,
+/// What a worker tells the page.
+#[derive(Serialize, Deserialize)]
+pub enum News {
+    /// The share of the bytes that it has read.
+    Progress(f64),
+    Records(ChatFile),
+    Done(Box<Report>),
 }
 
-impl Read for Tracked {
+/// A worker's whole task: reads the files, and posts the results in pieces that the page can take
+/// in without a pause. `job` and each posted message are JSON.
+pub fn read_for_page(
+    job: &str,
+    files: &[Vec<u8>],
+    post: fn(&str),
+) -> Result<(), serde_json::Error> {
+    let Job { names, options } = serde_json::from_str(job)?;
+    let total = files.iter().map(Vec::len).sum();
+    let mut outbox =
+        Outbox { post, batch: ChatFile::default(), batch_bytes: 0, report: Report::default() };
+    let mut reader = Reader::without_files(&options);
+    let (mut waiting, mut position) = (names.iter().zip(files), 0);
+    loop {
+        let item = match reader.next_in_file() {
+            Some(item) => item,
+            None if let Some((name, bytes)) = waiting.next() => {
+                reader.open(Tracked { bytes, position, total, post }, name);
+                position += bytes.len();
+                continue;
+            }
+            None if let Some(item) = reader.next() => item,
+            None => break,
+        };
+        match item {
+            Ok(record) => outbox.add(record),
+            Err(error) if files.len() > 1 => {
+                outbox.fail(format!("{}: {error}", reader.last_file()))
+            }
+            Err(error) => outbox.fail(error.to_string()),
+        }
+    }
+    outbox.flush();
+    send(post, &News::Done(Box::new(Report { survey: reader.survey().clone(), ..outbox.report })));
+    Ok(())
+}
+
+fn send(post: fn(&str), news: &News) {
+    post(&serde_json::to_string(news).expect("plain data is JSON"));
+}
+
+struct Outbox {
+    post: fn(&str),
+    batch: ChatFile,
+    batch_bytes: usize,
+    report: Report,
+}
+
+impl Outbox {
+    fn add(&mut self, record: Record) {
+        self.report.read += 1;
+        self.batch_bytes += MESSAGE_BYTES;
+        match record {
+            Record::Chat(transcript) => {
+                self.report.skipped += transcript.skipped;
+                self.report.incomplete |= transcript.chat.incomplete;
+                let turns = transcript.chat.turns.iter();
+                self.batch_bytes +=
+                    turns.map(|turn| MESSAGE_BYTES + turn.text.len()).sum::<usize>();
+                self.batch.chats.push(Rc::new(transcript.chat));
+            }
+            Record::Document(document) => {
+                self.batch_bytes += document.text.len();
+                self.batch.documents.push(Rc::new(document));
+            }
+        }
+        if self.batch_bytes >= BATCH_BYTES {
+            self.flush();
+        }
+    }
+
+    fn fail(&mut self, problem: String) {
+        self.report.failed += 1;
+        if self.report.problems.len() < PROBLEMS_KEPT {
+            self.report.problems.push(problem);
+        }
+    }
+
+    fn flush(&mut self) {
+        self.batch_bytes = 0;
+        send(self.post, &News::Records(mem::take(&mut self.batch)));
+    }
+}
+
+/// Posts the progress at each hundredth of the bytes.
+struct Tracked<'a> {
+    bytes: &'a [u8],
+    position: usize,
+    total: usize,
+    post: fn(&str),
+}
+
+impl Read for Tracked<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let read = (&self.bytes[self.position.load(Relaxed)..]).read(buffer)?;
-        self.position.fetch_add(read, Relaxed);
+        let hundredth = self.total / 100 + 1;
+        let before = self.position / hundredth;
+        let most = buffer.len().min(hundredth.max(BATCH_BYTES));
+        let read = self.bytes.read(&mut buffer[..most])?;
+        self.position += read;
+        if self.position / hundredth > before {
+            send(self.post, &News::Progress(self.position as f64 / self.total as f64));
+        }
         Ok(read)
     }
 }
 
-/// Reads a file in slices. Between them `carry_on` hears the share read, and may cancel.
-pub async fn read(file: &OpenedFile, options: &Options, carry_on: impl Fn(f64) -> bool) -> Outcome {
-    let position = Arc::new(AtomicUsize::new(0));
-    let input = Tracked { bytes: file.bytes.clone(), position: position.clone() };
-    let mut contents = ChatFile { name: file.name.clone(), ..ChatFile::default() };
-    let mut report = Report::default();
-    let (mut reader, mut pacer) = (Reader::new(input, &file.name, options), Pacer::start());
-    for steps in 1_u32.. {
-        if pacer.breathe().await
-            && !carry_on(share(position.load(Relaxed), file.bytes.len(), steps))
-        {
-            return Outcome::Cancelled;
-        }
-        let Poll::Ready(record) = reader.step() else { continue };
-        let Some(record) = record else { break };
-        match record {
-            Ok(Record::Chat(transcript)) => {
-                report.skipped += transcript.skipped;
-                report.incomplete |= transcript.incomplete;
-                contents.chats.push(Rc::new(transcript.chat));
-            }
-            Ok(Record::Document(document)) => contents.documents.push(Rc::new(document)),
-            Err(error) if is_unanswered(&error.problem, options) => {
-                return Outcome::Ask(error.problem);
-            }
-            Err(error) => {
-                report.failed += 1;
-                if report.problems.len() < PROBLEMS_KEPT {
-                    report.problems.push(error.to_string());
-                }
-            }
-        }
-    }
-    report.read = contents.chats.len() + contents.documents.len();
-    Outcome::Read(contents, report)
-}
-
-/// Most of the work on some formats comes after their last byte, so the steps taken count too.
-fn share(bytes_read: usize, bytes: usize, steps: u32) -> f64 {
-    let (bytes, steps) = (bytes.max(1) as f64, f64::from(steps));
-    bytes_read as f64 / bytes * steps / (steps + bytes / BYTES_A_STEP)
-}
-
-/// Whether a file starts with a document line, as opposed to being one plain text.
-pub async fn holds_documents(file: &OpenedFile) -> bool {
-    let mut reader = Reader::new(&file.bytes[..], &file.name, &Options::default());
-    let mut pacer = Pacer::start();
-    loop {
-        if let Poll::Ready(first) = reader.step() {
-            return matches!(first, Some(Ok(Record::Document(_))));
-        }
-        pacer.breathe().await;
-    }
-}
-
-fn is_unanswered(problem: &Problem, options: &Options) -> bool {
-    match problem {
-        Problem::UnknownSpeakers { .. } => options.customer.is_empty(),
-        Problem::UnknownColumn { .. } => true,
-        _ => false,
-    }
+/// Whether a file holds document lines, as opposed to being one plain text.
+pub fn holds_documents(file: &OpenedFile) -> bool {
+    let head = &file.bytes[..file.bytes.len().min(GLANCE_BYTES)];
+    let mut first_records = Reader::new(head, &file.name, &Options::default()).take(PROBLEMS_KEPT);
+    let starts_with_long_record = head.len() < file.bytes.len() && head.starts_with(b"{\"");
+    starts_with_long_record || first_records.any(|record| matches!(record, Ok(Record::Document(_))))
 }
