@@ -30,6 +30,7 @@ test("unusual columns are shown with their values, and only the bot need be name
   const used = await Promise.all(["Chat", "Speaker", "Text", "Reply", "Time", "Label"].map((name) => menu(page, name).inputValue()));
   assert.deepEqual(used, ["Fall", "Who", "Said", "None", "Sent On", "Transferred"]);
   await step(page).getByText("Person 59 · Helper").first().waitFor();
+  assert.equal(await step(page).getByText("a guess").count(), 3);
   await assertAccessible(page);
 
   await page.getByRole("group", { name: "Which one is the bot?" }).getByRole("button", { name: "Helper" }).click();
@@ -122,11 +123,19 @@ test("daily files and workbooks open in Explore and Studio too", async (t) => {
   await page.getByText("1 chat, read as Excel").waitFor();
 });
 
-test("a page whose worker cannot start says so", async (t) => {
+const LARGE = `chat,role,text\n${Array.from({ length: 9_000 }, (_, row) => `${row >> 1},user,message ${row}`).join("\n")}`;
+
+test("a large file is read in a worker, which ends with the reading", async (t) => {
   const page = await openLive(t);
-  await page.evaluate(() => {
-    globalThis.Worker = undefined;
-  });
-  await openFile(page, "log.csv", "role,text\nuser,hi");
-  await page.getByRole("alert").filter({ hasText: "log.csv could not be read" }).waitFor();
+  const ended = new Promise((resolve) => page.once("worker", (worker) => worker.once("close", resolve)));
+  await openFile(page, "large.csv", LARGE);
+  await page.getByText("of 4500").waitFor();
+  await ended;
+});
+
+test("a large file still opens where no worker can start", async (t) => {
+  const page = await openLive(t);
+  await page.context().setOffline(true);
+  await openFile(page, "large.csv", LARGE);
+  await page.getByText("of 4500").waitFor();
 });

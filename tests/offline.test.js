@@ -39,6 +39,17 @@ async function useThePage(page) {
   };
   await upload("main", "crates/transcript/tests/samples/rasa-tracker.json");
   await page.waitForSelector(`[data-turn="5"] [data-column=attention]`);
+  // A file this large is read in a worker.
+  await page.evaluate(() => {
+    const { addEventListener } = Worker.prototype;
+    Worker.prototype.addEventListener = function (...listening) {
+      addEventListener.call(this, "message", () => (globalThis.workerAnswered = true));
+      addEventListener.apply(this, listening);
+    };
+  });
+  await upload("main", "data/support-chats.jsonl");
+  await page.waitForSelector(".tl-file input[type=number]");
+  assert.ok(await page.evaluate(() => globalThis.workerAnswered));
   await upload(".tl-model", "crates/model/bundled.safetensors");
   await page.waitForSelector(".tl-model button");
 

@@ -19,5 +19,6 @@ pub fn read_in_workers(start_worker: Function) {
 #[wasm_bindgen(js_name = readForPage)]
 pub fn read_for_page(job: &str, files: Vec<Uint8Array>) -> Result<(), JsError> {
     let files: Vec<_> = files.into_iter().map(|file| file.to_vec()).collect();
+    let files: Vec<_> = files.iter().map(Vec::as_slice).collect();
     Ok(turnlight_ui::read_for_page(job, &files, post_message)?)
 }

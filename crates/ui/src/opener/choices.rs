@@ -1,12 +1,12 @@
 //! The import step's menus: a column for each purpose, and a role for each name.
 
 use turnlight_chat::Role;
-use turnlight_transcript::{Column, Options, Part, Survey, SurveyedSpeaker};
+use turnlight_transcript::{Column, Doubt, Options, Part, Survey, SurveyedSpeaker};
 use web_sys::HtmlSelectElement;
 use yew::prelude::*;
 
 /// The rest are mostly customers, and are folded away.
-const SPEAKERS_SHOWN: usize = 6;
+const SPEAKERS_SHOWN: usize = 4;
 const PARTS: [Part; 4] = [
     Part::Speaks(Role::Customer),
     Part::Speaks(Role::Bot),
@@ -54,7 +54,7 @@ impl Choices<'_> {
     pub fn columns(&self) -> Html {
         let fields = &self.survey.fields;
         if fields.is_empty() {
-            return html! { <div class="tl-import-columns">{ self.column(Column::Label) }</div> };
+            return html! {};
         }
         html! {
             <fieldset>
@@ -70,6 +70,15 @@ impl Choices<'_> {
                     </dl>
                 </details>
             </fieldset>
+        }
+    }
+
+    /// A format with fixed fields has no columns to choose, but its chats can still be labelled.
+    pub fn lone_label(&self) -> Html {
+        html! {
+            if self.survey.fields.is_empty() {
+                <div class="tl-import-columns">{ self.column(Column::Label) }</div>
+            }
         }
     }
 
@@ -102,9 +111,14 @@ impl Choices<'_> {
             }
             options
         });
+        let is_guess = self
+            .survey
+            .doubts
+            .iter()
+            .any(|doubt| matches!(doubt, Doubt::Guessed(guessed, _) if *guessed == column));
         html! {
             <div class="tl-field">
-                <span aria-hidden="true">{ label }</span>
+                <span>{ label }if is_guess { <span class="tl-import-guess tl-small">{ "a guess" }</span> }</span>
                 <Menu {label} entries={owned(&entries)} {chosen} {onchoose} />
                 <span class="tl-muted tl-small tl-import-sample" dir="auto" title={samples.clone()}>{ samples }</span>
             </div>
@@ -116,7 +130,11 @@ impl Choices<'_> {
         if speakers.is_empty() {
             return html! {};
         }
-        let (shown, folded) = speakers.split_at(speakers.len().min(SPEAKERS_SHOWN));
+        let (shown, folded) = speakers.split_at(if speakers.len() > SPEAKERS_SHOWN + 2 {
+            SPEAKERS_SHOWN
+        } else {
+            speakers.len()
+        });
         html! {
             <fieldset>
                 <legend>{ "Speakers" }</legend>

@@ -87,7 +87,7 @@ fn status(state: &State, act: &Callback<Action>, link: &NodeRef) -> Html {
                 { for state.reported.iter().map(|import| notices::notices(import, Some(&dismiss))) }
                 if let Some(import) = state.opened.as_ref().filter(|import| has_choices(import)) {
                     <p class="tl-muted tl-small tl-import-summary">
-                        { notices::summary(import) }{ ". " }
+                        { notices::summary(import) + "." }
                         <button type="button" class="tl-link" ref={link} onclick={act.reform(|_| Action::Reopen)}>
                             { "Check the import…" }
                         </button>

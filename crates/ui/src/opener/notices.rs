@@ -1,3 +1,4 @@
+use turnlight_transcript::Format;
 use yew::prelude::*;
 
 use super::state::Import;
@@ -39,6 +40,6 @@ pub fn summary(import: &Import) -> String {
         (0, documents) => count(documents, "document"),
         (chats, _) => count(chats, "chat"),
     };
-    let format = import.outcome.report.survey.format;
+    let format = import.outcome.report.survey.format.filter(|&format| format != Format::PlainText);
     format.map_or(read.clone(), |format| format!("{read}, read as {format}"))
 }

@@ -1,4 +1,4 @@
-//! The reading itself, which a worker does, and what it sends back.
+//! The reading itself, and what a worker that does it sends back.
 
 use std::io::{self, Read};
 use std::mem;
@@ -17,7 +17,7 @@ const BATCH_BYTES: usize = 128 << 10;
 /// A message costs about as much as this much text, however short it is.
 const MESSAGE_BYTES: usize = 64;
 /// The page's own thread can read this much without a pause being felt.
-const GLANCE_BYTES: usize = 256 << 10;
+pub const GLANCE_BYTES: usize = 64 << 10;
 
 /// All that could be read from one file, or from several that were opened together.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -70,22 +70,30 @@ pub enum News {
 
 /// A worker's whole task: reads the files, and posts the results in pieces that the page can take
 /// in without a pause. `job` and each posted message are JSON.
-pub fn read_for_page(
-    job: &str,
-    files: &[Vec<u8>],
-    post: fn(&str),
-) -> Result<(), serde_json::Error> {
-    let Job { names, options } = serde_json::from_str(job)?;
-    let total = files.iter().map(Vec::len).sum();
+pub fn read_for_page(job: &str, files: &[&[u8]], post: fn(&str)) -> Result<(), serde_json::Error> {
+    let send = move |news: News| post(&serde_json::to_string(&news).expect("plain data is JSON"));
+    send(News::Progress(0.0));
+    read(&serde_json::from_str(job)?, files, &|share| send(News::Progress(share)), &mut { send });
+    Ok(())
+}
+
+/// Reads the files. `post` hears the records and then the report.
+pub fn read(
+    job: &Job,
+    files: &[&[u8]],
+    onprogress: &(dyn Fn(f64) + Sync),
+    post: &mut dyn FnMut(News),
+) {
+    let total = files.iter().map(|bytes| bytes.len()).sum();
     let mut outbox =
         Outbox { post, batch: ChatFile::default(), batch_bytes: 0, report: Report::default() };
-    let mut reader = Reader::without_files(&options);
-    let (mut waiting, mut position) = (names.iter().zip(files), 0);
+    let mut reader = Reader::without_files(&job.options);
+    let (mut waiting, mut position) = (job.names.iter().zip(files), 0);
     loop {
         let item = match reader.next_in_file() {
             Some(item) => item,
             None if let Some((name, bytes)) = waiting.next() => {
-                reader.open(Tracked { bytes, position, total, post }, name);
+                reader.open(Tracked { bytes, position, total, onprogress }, name);
                 position += bytes.len();
                 continue;
             }
@@ -101,22 +109,20 @@ pub fn read_for_page(
         }
     }
     outbox.flush();
-    send(post, &News::Done(Box::new(Report { survey: reader.survey().clone(), ..outbox.report })));
-    Ok(())
+    (outbox.post)(News::Done(Box::new(Report {
+        survey: reader.survey().clone(),
+        ..outbox.report
+    })));
 }
 
-fn send(post: fn(&str), news: &News) {
-    post(&serde_json::to_string(news).expect("plain data is JSON"));
-}
-
-struct Outbox {
-    post: fn(&str),
+struct Outbox<'a> {
+    post: &'a mut dyn FnMut(News),
     batch: ChatFile,
     batch_bytes: usize,
     report: Report,
 }
 
-impl Outbox {
+impl Outbox<'_> {
     fn add(&mut self, record: Record) {
         self.report.read += 1;
         self.batch_bytes += MESSAGE_BYTES;
@@ -148,16 +154,16 @@ impl Outbox {
 
     fn flush(&mut self) {
         self.batch_bytes = 0;
-        send(self.post, &News::Records(mem::take(&mut self.batch)));
+        (self.post)(News::Records(mem::take(&mut self.batch)));
     }
 }
 
-/// Posts the progress at each hundredth of the bytes.
+/// Reports the progress at each hundredth of the bytes.
 struct Tracked<'a> {
     bytes: &'a [u8],
     position: usize,
     total: usize,
-    post: fn(&str),
+    onprogress: &'a (dyn Fn(f64) + Sync),
 }
 
 impl Read for Tracked<'_> {
@@ -168,7 +174,7 @@ impl Read for Tracked<'_> {
         let read = self.bytes.read(&mut buffer[..most])?;
         self.position += read;
         if self.position / hundredth > before {
-            send(self.post, &News::Progress(self.position as f64 / self.total as f64));
+            (self.onprogress)(self.position as f64 / self.total as f64);
         }
         Ok(read)
     }

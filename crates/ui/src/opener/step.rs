@@ -28,8 +28,13 @@ pub fn ImportStep(StepProps { import, pending, act }: &StepProps) -> Html {
     let report = &import.outcome.report;
     let options = pending.as_ref().unwrap_or(&import.request.options);
     let choices = Choices { survey: &report.survey, options, onchoose: act.reform(Action::Choose) };
-    let doubts: Vec<_> =
-        report.survey.doubts.iter().filter(|doubt| **doubt != Doubt::Speakers).collect();
+    // The others are shown where they can be settled.
+    let doubts: Vec<_> = report
+        .survey
+        .doubts
+        .iter()
+        .filter(|doubt| !matches!(doubt, Doubt::Speakers | Doubt::Guessed(..)))
+        .collect();
     let cancel = act.reform(|()| Action::Cancel);
     let onkeydown = move |event: KeyboardEvent| {
         if event.key() == "Escape" && event.target_dyn_into::<HtmlTextAreaElement>().is_none() {
@@ -61,11 +66,11 @@ pub fn ImportStep(StepProps { import, pending, act }: &StepProps) -> Html {
             }
             if report.read > 0 || !report.survey.fields.is_empty() {
                 <div class="tl-import-body">
-                    <div class="tl-stack">{ choices.columns() }{ choices.speakers() }</div>
+                    <div class="tl-stack">{ choices.columns() }{ choices.speakers() }{ choices.lone_label() }</div>
                     { preview(chats) }
                 </div>
             }
-            <div class="tl-toolbar">
+            <div class="tl-toolbar tl-import-actions">
                 <button type="button" class="tl-primary" disabled={report.read == 0 || pending.is_some()}
                     onclick={act.reform(|_| Action::Confirm)}>{ "Continue" }</button>
                 <button type="button" onclick={act.reform(|_| Action::Cancel)}>{ "Cancel" }</button>

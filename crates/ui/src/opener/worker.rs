@@ -1,6 +1,6 @@
-//! The page's side of a reading: a worker of its own for each, ended when it is done or unwanted.
+//! The page's side of a reading: each large one has a worker, ended when it is done or unwanted.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use gloo::events::EventListener;
@@ -11,13 +11,11 @@ use wasm_bindgen_futures::spawn_local;
 use web_sys::{MessageEvent, Worker};
 use yew::Callback;
 
-use super::reading::{ChatFile, Job, News, Report};
+use super::reading::{ChatFile, GLANCE_BYTES, Job, News, Report, read};
 use crate::{OpenedFile, Pacer};
 
 /// Copying this much out of WebAssembly memory takes a few milliseconds.
 const CHUNK_BYTES: usize = 4 << 20;
-const FAILURE: &str =
-    "could not be read: the browser would not run the reader, or ran out of memory.";
 
 thread_local! {
     static START_WORKER: RefCell<Option<Function>> = const { RefCell::new(None) };
@@ -38,6 +36,11 @@ pub struct Request {
 }
 
 impl Request {
+    fn job(&self) -> Job {
+        let names = self.files.iter().map(|file| file.name.clone()).collect();
+        Job { names, options: self.options.clone() }
+    }
+
     pub fn name(&self) -> String {
         match &self.files[..] {
             [file] => file.name.clone(),
@@ -69,32 +72,35 @@ impl Drop for Reading {
     }
 }
 
+/// Starts a worker, unless the files are small enough to read at once.
 pub fn start(request: &Request, onupdate: Callback<Update>) -> Option<Rc<Reading>> {
-    let failure = format!("{} {FAILURE}", request.name());
-    let fail = onupdate.reform(move |()| Update::Failed(failure.clone()));
-    let worker = START_WORKER.with_borrow(|start| start.as_ref()?.call0(&JsValue::NULL).ok());
-    let Some(worker) = worker.map(Worker::unchecked_from_js) else {
-        fail.emit(());
+    let is_large = request.files.iter().map(|file| file.bytes.len()).sum::<usize>() > GLANCE_BYTES;
+    let start_worker = START_WORKER.with_borrow(Option::clone).filter(|_| is_large);
+    let Some(worker) = start_worker.and_then(|start| start.call0(&JsValue::NULL).ok()) else {
+        read_here(request, onupdate);
         return None;
     };
+    let worker = Worker::unchecked_from_js(worker);
 
-    let mut contents = ChatFile { name: request.name(), ..ChatFile::default() };
+    let has_started = Rc::new(Cell::new(false));
+    let fail = Callback::from({
+        let (request, onupdate, has_started) =
+            (request.clone(), onupdate.clone(), has_started.clone());
+        move |()| match has_started.get() {
+            true => onupdate.emit(Update::Failed(format!(
+                "{} could not be read, most likely for lack of memory.",
+                request.name()
+            ))),
+            // Its script could not be fetched, or is of a later build. A pause beats a refusal.
+            false => read_here(&request, onupdate.clone()),
+        }
+    });
     let onmessage = EventListener::new(&worker, "message", {
-        let fail = fail.clone();
+        let (mut hear, fail) = (listener(request, onupdate), fail.clone());
         move |event| {
+            has_started.set(true);
             let json = event.unchecked_ref::<MessageEvent>().data().as_string().unwrap_or_default();
-            match serde_json::from_str(&json) {
-                Ok(News::Progress(share)) => onupdate.emit(Update::Progress(share)),
-                Ok(News::Records(batch)) => {
-                    contents.chats.extend(batch.chats);
-                    contents.documents.extend(batch.documents);
-                }
-                Ok(News::Done(report)) => {
-                    let contents = Rc::new(std::mem::take(&mut contents));
-                    onupdate.emit(Update::Done(Outcome { contents, report: *report }));
-                }
-                Err(_) => fail.emit(()),
-            }
+            serde_json::from_str(&json).map_or_else(|_| fail.emit(()), &mut hear);
         }
     });
     let onerror = EventListener::new(&worker, "error", {
@@ -115,10 +121,30 @@ pub fn start(request: &Request, onupdate: Callback<Update>) -> Option<Rc<Reading
     Some(reading)
 }
 
+fn read_here(request: &Request, onupdate: Callback<Update>) {
+    let files: Vec<_> = request.files.iter().map(|file| &file.bytes[..]).collect();
+    read(&request.job(), &files, &|_| {}, &mut listener(request, onupdate));
+}
+
+/// Gathers the news of a reading into its outcome.
+fn listener(request: &Request, onupdate: Callback<Update>) -> impl FnMut(News) + use<> {
+    let mut contents = ChatFile { name: request.name(), ..ChatFile::default() };
+    move |news| match news {
+        News::Progress(share) => onupdate.emit(Update::Progress(share)),
+        News::Records(batch) => {
+            contents.chats.extend(batch.chats);
+            contents.documents.extend(batch.documents);
+        }
+        News::Done(report) => {
+            let contents = Rc::new(std::mem::take(&mut contents));
+            onupdate.emit(Update::Done(Outcome { contents, report: *report }));
+        }
+    }
+}
+
 /// The worker's message, and the buffers in it that it takes over.
 async fn message_for(request: &Request) -> (Array, Array) {
-    let names = request.files.iter().map(|file| file.name.clone()).collect();
-    let job = serde_json::to_string(&Job { names, options: request.options.clone() });
+    let job = serde_json::to_string(&request.job());
     let message = Array::of2(&wasm_bindgen::module(), &job.expect("plain data is JSON").into());
     let (buffers, mut pacer) = (Array::new(), Pacer::start());
     for file in request.files.iter() {
