@@ -102,6 +102,9 @@ test("no results show while a rater here has items left, and a trial can be dele
   await button(page, "Results").click();
   await page.getByText("has answered 2 of 6").waitFor();
   await choose(page, "Add raters' exports", { "al.csv": EXPORT });
+  await page.getByText("Show the results").waitFor();
+  assert.equal(await page.getByText("Ratings by method").isVisible(), false);
+  await page.getByText("Show the results").click();
   await heading(page, "Raters: 1 · Chats: 2 · Ratings: 2");
 
   await button(page, "← Study").click();

@@ -28,13 +28,13 @@ static CUES: [Cue; 7] = [
         names: List::new(
             "pin pincode puk otp 2fa mfa passcode security_code verification_code access_code \
              login_code sms_code one_time_code authentication_code recovery_code backup_code \
-             reset_code verification_number \
+             reset_code verification_number secret_number \
              tan smstan geheimzahl geheimnummer sicherheitscode bestätigungscode einmalcode \
              verifizierungscode zugangscode \
              code_secret code_confidentiel code_de_sécurité code_de_vérification code_d_accès \
-             código_de_seguridad código_de_verificación código_de_acceso nip \
+             código_de_seguridad código_de_verificación código_de_acceso número_secreto nip \
              código_de_segurança código_de_verificação código_de_acesso \
-             codice_di_sicurezza codice_di_verifica codice_di_accesso codice_segreto \
+             codice_di_sicurezza codice_di_verifica codice_di_accesso codice_segreto numero_segreto \
              beveiligingscode verificatiecode inlogcode toegangscode",
         ),
         kind: Sensitive::Secret,
@@ -42,7 +42,7 @@ static CUES: [Cue; 7] = [
         is_vague: false,
     },
     Cue {
-        names: List::new("*code codes código códigos codice codici kode token"),
+        names: List::new("*code codes código códigos codice codici kode token digit_number"),
         kind: Sensitive::Secret,
         value: code,
         is_vague: true,

@@ -17,6 +17,8 @@ const SPOKEN_SIGNS: [&str; 8] = [
     " apenstaartje ",
     " apenstaart ",
 ];
+/// These mean "at" too, but far more often say where someone shops or has an account.
+const PREPOSITIONS: [&str; 2] = [" bei ", " chez "];
 const DOTS: [&str; 12] = [
     " dot ", " (dot) ", " [dot] ", "(dot)", "[dot]", "[.]", "．", " punkt ", " point ", " punto ",
     " ponto ", " punt ",
@@ -54,7 +56,8 @@ fn next(words: &Words, from: usize) -> Option<Range<usize>> {
     let text = words.text;
     let rest = &text[from..];
     rest.match_indices(['@', '＠', '%', '(', '[', '{', ' ']).find_map(|(at, _)| {
-        let spoken = after_any(&rest[at..], &SPOKEN_SIGNS);
+        let preposition = after_any(&rest[at..], &PREPOSITIONS);
+        let spoken = after_any(&rest[at..], &SPOKEN_SIGNS).or(preposition);
         let (before, after) = (&rest[..at], spoken.or_else(|| after_any(&rest[at..], &SIGNS))?);
         let (near_before, near_after) =
             (before.trim_end_matches(' '), after.trim_start_matches(' '));
@@ -75,7 +78,8 @@ fn next(words: &Words, from: usize) -> Option<Range<usize>> {
         let local_end = from + near_before.len();
         let local = local_end - local_length(near_before)..local_end;
         let is_place = spoken.is_some() && is_place(words, local.clone(), domain_start..end);
-        (!local.is_empty() && !is_place).then_some(local.start..end)
+        let is_word = preposition.is_some() && !text[local.clone()].contains(['.', '_']);
+        (!local.is_empty() && !is_place && !is_word).then_some(local.start..end)
     })
 }
 

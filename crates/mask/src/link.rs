@@ -7,6 +7,7 @@ use crate::{Masked, Sensitive};
 
 /// No word or order number is this long and this mixed.
 const RANDOM_LENGTH: usize = 16;
+const LONGEST_WORD: usize = 20;
 const KEY_STARTS: [&str; 9] =
     ["eyJ", "sk_", "sk-", "rk_", "ghp_", "github_pat_", "xox", "AKIA", "AIza"];
 
@@ -84,7 +85,7 @@ fn is_readable(text: &str) -> bool {
     };
     let parts = || text.split(['-', '_', '.', '+']);
     let words = parts().filter(|part| is_word(part)).count();
-    let is_long_blur = parts().any(|part| part.len() > 2 * RANDOM_LENGTH);
+    let is_long_blur = parts().any(|part| part.len() > LONGEST_WORD);
     let camel_case = text.chars().all(char::is_alphabetic)
         && text.split(char::is_uppercase).skip(1).all(|rest| rest.len() > 2);
     (words * 2 > parts().count() || camel_case) && !is_long_blur

@@ -22,20 +22,20 @@ static NAMES: List = List::new(
 
 /// What people say of a password, or answer in place of one.
 static REMARKS: List = List::new(
-    "wrong incorrect* correct* right fine good bad invalid* valid* expir* lock* block* reset* \
+    "wrong incorrect* correct correcte correcta correcto right fine good bad invalid* valid* expir* lock* block* reset* \
      chang* forgot* lost gone missing work* broken reject* refus* accept* denied requir* need* \
      weak strong long short old new different case empty blank secure safe saved stored hacked \
      sent given stolen compromis* leaked unknown useless ridiculous stupid definitely apparently really \
      somehow suddenly currently no_longer password* email e_mail username login link error \
      problem* issue help agent human person cancel stop nothing something one \
      falsch* richtig* korrekt* ungültig* abgelaufen* gesperrt* vergessen weg geändert neu alt \
-     angeblich sicher* zurück* kurz lang funktion* mitarbeiter hilfe \
-     faux erroné* bon mauvais oublié* perdu* bloqu* périmé* conseiller aide \
-     mal errónea errad* equivocad* caduc* vencid* olvid* nueva débil segur* agente ayuda \
-     incorret* corret* certa esquec* nova fraca atendente ajuda \
-     sbagliat* errat* giust* scadut* blocc* dimentic* nuova debole operatore aiuto \
+     angeblich sicher* zurück* kurz lang unbekannt funktion* mitarbeiter hilfe \
+     faux erroné* bon mauvais oublié* perdu* bloqu* périmé* court inconnu apparemment conseiller aide \
+     mal errónea errad* equivocad* caduc* vencid* olvid* nueva débil segur* demasiado corta larga agente ayuda \
+     incorret* corret* certa esquec* nova fraca curta longa atendente ajuda \
+     sbagliat* errat* giust* scadut* blocc* dimentic* nuova debole stata lunga operatore aiuto \
      fout* onjuist* juist* goed verkeerd* ongeldig* verlopen geblokkeerd* vergeten kwijt \
-     gewijzigd nieuw medewerker hulp",
+     gewijzigd nieuw helaas onbekend kort medewerker hulp",
 );
 
 /// How verbs and adverbs end, where more of a sentence is to come.
@@ -44,12 +44,19 @@ static CONJUNCTIONS: List =
     List::new("and but or und aber oder et mais ou y pero e mas ma en maar");
 static CHANGED: List = List::new("changed set geändert changé cambié mudei cambiato veranderd");
 static TO: List = List::new("to auf zu en par a por para in naar");
+static AS: List = List::new("as als comme como come");
 static ASKING: List = List::new(
     "what enter type provide confirm tell give wie geben nennen quel saisir saisissez entrez \
      indiquez cuál introduce introduzca escribe ingresa qual digite informe inserisci wat voer",
 );
 
 pub(crate) fn find(words: &Words, found: &mut Vec<Masked>) {
+    for word in (0..words.len()).filter(|&word| words.folded(word) == "pass") {
+        let is_ticket = word > 0 && words.folded(word - 1) == "boarding";
+        if words.gap_before(word + 1).starts_with([':', '=']) && !is_ticket {
+            find_from(words, words.end(word), false, false, found);
+        }
+    }
     for name in NAMES.matches(words) {
         // In a link, or in "password-reset".
         if name.end < words.len() && matches!(words.gap_before(name.end), "/" | "?" | "#" | "-") {
@@ -117,9 +124,10 @@ fn find_from(
     }
 }
 
-/// As in "Hunter2!x is my password".
+/// As in "Hunter2!x is my password" and "I tried Hunter2!x as my password".
 fn find_before(words: &Words, name: usize, found: &mut Vec<Masked>) {
-    let Some(copula) = (name.saturating_sub(3)..name).rfind(|&word| is_copula(words, word)) else {
+    let equates = |&word: &usize| is_copula(words, word) || AS.has(words, word);
+    let Some(copula) = (name.saturating_sub(3)..name).rfind(equates) else {
         return;
     };
     let end = words.start(copula);

@@ -151,7 +151,9 @@ fn romance(words: &Words, kind: usize) -> Option<Range<usize>> {
         }
         word += 1;
     }
-    let end = end.filter(|_| !is_vague || is_proper || is_expected(words, kind))?;
+    // Nothing is paid or sent "via" at the start of a message, or after "in".
+    let is_italian = words.folded(kind) == "via" && (kind == 0 || words.folded(kind - 1) == "in");
+    let end = end.filter(|_| !is_vague || is_proper || is_italian || is_expected(words, kind))?;
     let repeats = kind > 0 && matches!(words.folded(kind - 1), "bis" | "ter");
     let before = kind.checked_sub(1 + usize::from(repeats));
     match before.filter(|&number| is_house_number(words, number) && words.follows(kind, ",")) {
@@ -212,6 +214,9 @@ fn postcode(words: &Words, word: usize) -> Option<usize> {
 
 /// The word after the flat, postcode and town that follow a street.
 fn rest(words: &Words, mut end: usize) -> usize {
+    if matches!(words.gap_before(end), "-" | "/") && words.is_number(end, 1..=3) {
+        end += 1;
+    }
     if FLATS.has(words, end) && words.follows(end, ".,") && count_digits(words.typed(end + 1)) > 0 {
         end += 2;
     }

@@ -68,9 +68,8 @@ pub fn reveal_deepest() {
 pub fn overview(shades: &[Shade]) -> Html {
     html! {
         <div class="tl-overview tl-muted tl-small" aria-hidden="true">
-            { "Turn 1" }
+            { "Whole chat" }
             <span>for shade in shades { <i class={shade.class()} /> }</span>
-            { shades.len() }
         </div>
     }
 }

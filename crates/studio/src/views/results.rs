@@ -198,7 +198,17 @@ impl Component for ResultsScreen {
                     if let Outcome::Refused(cause) = &self.outcome { { error_notice(Some(cause)) } }
                     if let Outcome::Merging { .. } = self.outcome { <Progress label="Merging" /> }
                 </section>
-                if let Outcome::Done(merged) = &self.outcome { { results(merged) } }
+                if let Outcome::Done(merged) = &self.outcome {
+                    // Exports that an organiser added earlier must not greet a rater who looks in.
+                    if props.entry.as_ref().is_some_and(|entry| entry.still_rating().is_some()) {
+                        <details class="tl-spoiler">
+                            <summary>{ "Show the results (not for raters who have yet to finish)" }</summary>
+                            <div class="tl-stack">{ results(merged) }</div>
+                        </details>
+                    } else {
+                        { results(merged) }
+                    }
+                }
             </DropZone>
         }
     }
