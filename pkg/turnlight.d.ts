@@ -34,7 +34,7 @@ export interface Analysis {
   alpha: number;
   /** Whether `alpha` is at most the model's `tau_a`. */
   uniform: boolean;
-  /** The turns that are mostly unknown to the model. Their scores cannot be trusted. */
+  /** The turns that are in a language that the model does not read. Their scores cannot be trusted. */
   unreadable: number[];
   /** The last turn before the bot first gave the chat up, or a person took it. Null from a `Scorer`. */
   handoff_at: number | null;
@@ -62,6 +62,12 @@ export interface ModelInfo {
   has_attention: boolean;
   has_cause: boolean;
   has_reason: boolean;
+  /** False for a document model. */
+  reads_chats: boolean;
+  /** Whether replies change its scores, and it gives `need` and `failed_replies`. */
+  reads_replies: boolean;
+  /** The languages that it reads, as ISO 639-1 codes. Empty if its file does not say. */
+  languages: string[];
 }
 
 /** A file: its URL (in Node, also its path), the response that carries it, or its bytes. */

@@ -21,7 +21,7 @@ pub struct Evidence {
     pub signal: Signal,
     /// The probability that the message has it.
     pub probability: f32,
-    /// The sentence that shows it most, in the customer's text. For [`Signal::Fail`] it is in the
+    /// The sentence that shows it most, in the customer's text. For a signal of replies it is in the
     /// turn's replies, joined by line breaks.
     pub sentence: Range<usize>,
 }
@@ -67,20 +67,37 @@ impl Step {
 }
 
 /// The model's output after every turn of a chat, before any threshold is applied.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default)]
 pub struct Trace {
     steps: Vec<Step>,
     tracker: Tracker,
+    /// The tracker before the last step. Each reply replaces that step, and must not replay the chat.
+    before_last: Option<Tracker>,
+}
+
+impl PartialEq for Trace {
+    fn eq(&self, other: &Self) -> bool {
+        self.steps == other.steps
+    }
 }
 
 impl Trace {
     /// Adds the next turn's step.
     pub fn push(&mut self, step: Step) -> Result<(), LogitError> {
+        let before = self.tracker.clone();
         if !step.logits.is_empty() {
             self.tracker.push(&step.logits)?;
         }
+        self.before_last = Some(before);
         self.steps.push(step);
         Ok(())
+    }
+
+    /// Takes back the last turn's step.
+    pub fn pop(&mut self) -> Option<Step> {
+        let step = self.steps.pop()?;
+        self.tracker = self.before_last.take().unwrap_or_else(|| self.tracker_at(self.steps.len()));
+        Some(step)
     }
 
     /// One step per scored turn.
@@ -97,6 +114,7 @@ impl Trace {
     pub fn truncate(&mut self, turns: usize) {
         if turns < self.steps.len() {
             self.tracker = self.tracker_at(turns);
+            self.before_last = None;
             self.steps.truncate(turns);
         }
     }

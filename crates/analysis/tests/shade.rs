@@ -59,6 +59,29 @@ fn spans_keep_the_text_whatever_the_ranges() {
 }
 
 #[test]
+fn a_long_text_has_marks_on_its_few_heaviest_words_alone() {
+    let marked = |weight: fn(usize) -> f32| {
+        let words =
+            Vec::from_iter((0..100).map(|at| Word { bytes: at..at + 1, weight: weight(at) }));
+        Vec::from_iter(shade::marks(&words).map(|mark| mark.bytes.start))
+    };
+    assert_eq!(
+        marked(|at| if at < 30 { 0.02 + at as f32 / 2000.0 } else { 0.002 }),
+        [25, 26, 27, 28, 29]
+    );
+    assert_eq!(
+        marked(|at| if at == 7 {
+            0.4
+        } else if at < 30 {
+            0.02
+        } else {
+            0.0
+        }),
+        [7]
+    );
+}
+
+#[test]
 fn weights_show_two_decimals() {
     let shown = [0.0, 0.049, 2.0 / 3.0, 0.999, 12.5].map(|x| Hundredths::from(x).to_string());
     assert_eq!(shown, ["0.00", "0.05", "0.67", "1.00", "12.50"]);

@@ -28,8 +28,10 @@ fn print_tokens(model: &Model, chats: Vec<Chat>) -> Result<()> {
     let mut out = io::stdout().lock();
     for chat in chats.into_iter().map(Chat::cut_at_handoff) {
         let texts: Vec<_> = chat.scored_texts().collect();
-        let ids: Vec<_> =
-            texts.iter().map(|text| model.parts().tokenizer.tokenize(text).ids).collect();
+        let ids: Vec<_> = texts
+            .iter()
+            .map(|text| model.parts().vocabulary().tokenizer().tokenize(text).ids)
+            .collect();
         writeln!(out, "{}", json!({ "chat": chat, "texts": texts, "ids": ids }))?;
     }
     Ok(())

@@ -79,13 +79,17 @@ pub enum Signal {
     Urgent,
     /// Is upset, but not at the bot or the company.
     Venting,
+    /// Only passes the time, as people do in a queue: "ok", "hello?", "still there?".
+    Waiting,
     /// A reply that loops, misses the point or cannot help.
     Fail,
+    /// A reply that hands the chat over, or asks the customer to wait for a person.
+    Hold,
 }
 
 impl Signal {
     /// Every signal.
-    pub const ALL: [Self; 9] = [
+    pub const ALL: [Self; 11] = [
         Self::Need,
         Self::Repeat,
         Self::Wrong,
@@ -94,6 +98,13 @@ impl Signal {
         Self::Quit,
         Self::Urgent,
         Self::Venting,
+        Self::Waiting,
         Self::Fail,
+        Self::Hold,
     ];
+
+    /// Whether it is a signal of the bot's replies, and not of the customer's turns.
+    pub fn is_of_replies(self) -> bool {
+        matches!(self, Self::Fail | Self::Hold)
+    }
 }

@@ -1,66 +1,86 @@
-//! Assembles the bundled model's training data, test sets and word vectors.
+//! Builds the bundled model from its data, and measures it. `data/experiments.mk` calls this.
 
-mod alternatives;
-mod heat;
-mod messages;
-mod noise;
-mod pools;
-mod sources;
-mod splice;
-mod vectors;
+use std::fs;
+use std::path::PathBuf;
+use std::sync::Arc;
 
-use std::fs::{self, File};
-use std::io::{BufWriter, Write};
-use std::path::{Path, PathBuf};
+use anyhow::{Context, Result};
+use clap::{Parser, Subcommand};
+use turnlight_corpus::sources::{Part, Sources};
+use turnlight_corpus::{build, figures};
+use turnlight_model::Model;
 
-use anyhow::Result;
-use clap::Parser;
-use rand::SeedableRng;
-use rand_pcg::Pcg64Mcg;
-use turnlight_chat::Chat;
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
-use crate::sources::{Part, Sources};
-
-/// Writes train.jsonl, validation.jsonl, embeddings.txt, logs-dstc2.jsonl, and a test- file for each source.
 #[derive(Parser)]
 struct Args {
     /// The folder with the public data sets that the model card lists
+    #[arg(long, global = true)]
+    public: Option<PathBuf>,
+    /// The project's own data
+    #[arg(long, global = true, default_value = "data")]
     data: PathBuf,
-    /// The folder with all-MiniLM-L6-v2's model.safetensors and vocab.txt
-    minilm: PathBuf,
-    /// The folder to write to
-    out: PathBuf,
+    /// The model to measure, instead of the bundled one
+    #[arg(long, global = true)]
+    model: Option<PathBuf>,
+    /// The part of each set to measure on
+    #[arg(long, global = true, default_value = "test")]
+    part: Part,
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Train the model
+    Build {
+        /// The folder with the teacher and the word lists
+        downloads: PathBuf,
+        /// The model file to write
+        out: PathBuf,
+        #[arg(long, default_value_t = 600_000)]
+        lessons: usize,
+        #[arg(long, default_value_t = 1)]
+        seed: u64,
+    },
+    /// Write each set's test part as chat lines
+    Sets { folder: PathBuf },
+    /// Print the model card's tables
+    Figures,
+    /// Print how often a signature, a link or the like turns a right verdict
+    Flips,
+    /// Print the tuning chats of a set that the model gets most wrong
+    Errors {
+        set: String,
+        #[arg(long, default_value_t = 20)]
+        most: usize,
+    },
 }
 
 fn main() -> Result<()> {
-    let Args { data, minilm, out } = Args::parse();
-    let sources = Sources::read(&data)?;
-    fs::create_dir_all(&out)?;
-    for (name, chats) in sources.evaluated() {
-        write(&out.join(format!("test-{name}.jsonl")), chats.part(Part::Test))?;
+    let Args { public, data, model, part, command } = Args::parse();
+    let sources = Sources::read(&data, public.as_deref())?;
+    let model = match model {
+        Some(path) => Arc::new(Model::from_bytes(
+            &fs::read(&path).with_context(|| path.display().to_string())?,
+        )?),
+        None => Model::bundled()?,
+    };
+    match command {
+        Command::Build { downloads, out, lessons, seed } => {
+            fs::write(out, build::model(&sources, &downloads, lessons, seed)?)?
+        }
+        Command::Sets { folder } => build::write_sets(&sources, &folder)?,
+        Command::Figures => print!(
+            "{}\n{}",
+            figures::tables(&model, &sources, part)?,
+            figures::unread(&model, &sources, part)?
+        ),
+        Command::Flips => print!("{}", figures::flips(&model, &sources, part)?),
+        Command::Errors { set, most } => {
+            print!("{}", figures::errors(&model, &sources, &set, most)?)
+        }
     }
-    // Most teams know only whether a chat was handed over.
-    let bare = |chat: &Chat| Chat { escalate_at: None, causes: None, reason: None, ..chat.clone() };
-    write(
-        &out.join("logs-dstc2.jsonl"),
-        &Vec::from_iter(sources.dstc2.part(Part::Tune).map(bare)),
-    )?;
-    let validation =
-        sources.written.part(Part::Tune).chain(sources.messages.unseen.part(Part::Tune));
-    write(&out.join("validation.jsonl"), validation)?;
-    write(
-        &out.join("train.jsonl"),
-        &splice::training_chats(&sources, &mut Pcg64Mcg::seed_from_u64(1)),
-    )?;
-    fs::write(out.join("embeddings.txt"), vectors::reduce(&minilm, &sources)?)?;
     Ok(())
-}
-
-fn write<'a>(path: &Path, chats: impl IntoIterator<Item = &'a Chat>) -> Result<()> {
-    let mut file = BufWriter::new(File::create(path)?);
-    for chat in chats {
-        serde_json::to_writer(&mut file, chat)?;
-        writeln!(file)?;
-    }
-    Ok(file.flush()?)
 }

@@ -40,7 +40,7 @@ pub fn obstacle(file: &ChatFile, model: &Model) -> Option<String> {
     let (name, chats) = (&file.name, file.chats.len());
     if chats == 0 {
         Some(format!("{name} holds documents, and Explore is for chats. Use turnlight eval."))
-    } else if !model.info().classes.is_empty() {
+    } else if !model.info().reads_chats {
         Some("The running model classifies documents, and Explore needs a chat model.".into())
     } else if chats > MAX_CHATS {
         Some(format!(

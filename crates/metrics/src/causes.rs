@@ -1,7 +1,7 @@
 use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
 use turnlight_analysis::{Analysis, Thresholds, Trace};
-use turnlight_chat::Chat;
+use turnlight_chat::{Chat, Exchange};
 
 use crate::{Estimate, Intervals, auc};
 
@@ -73,7 +73,7 @@ impl CauseAucs {
         chat: &Chat,
         trace: &Trace,
         thresholds: &Thresholds,
-        mut rescore: impl FnMut(&[&str]) -> Result<Trace, E>,
+        mut rescore: impl FnMut(&[Exchange]) -> Result<Trace, E>,
     ) -> Result<Option<Self>, E> {
         let Some(causes) = &chat.causes else { return Ok(None) };
         let texts: Vec<&str> = chat.scored_texts().collect();
@@ -85,8 +85,9 @@ impl CauseAucs {
         let mut risks_without = Vec::new();
         let bytes: usize = texts.iter().map(|text| text.len()).sum();
         if texts.len() <= MOST_TURNS_TO_LEAVE_OUT && bytes <= MOST_BYTES_TO_LEAVE_OUT {
-            for turn in 0..texts.len() {
-                let shorter = rescore(&[&texts[..turn], &texts[turn + 1..]].concat())?;
+            let turns = chat.exchanges();
+            for turn in 0..turns.len() {
+                let shorter = rescore(&[&turns[..turn], &turns[turn + 1..]].concat())?;
                 risks_without.push(shorter.steps().iter().map(|step| step.risk.into()).collect());
             }
         }

@@ -3,7 +3,7 @@
 use std::convert::Infallible;
 
 use turnlight_analysis::{Reading, Step, Thresholds, Trace, Word};
-use turnlight_chat::{Chat, Reason, Role, Turn};
+use turnlight_chat::{Chat, Exchange, Reason, Role, Turn};
 use turnlight_metrics::{
     CauseAucs, Classified, Column, DocumentEvaluation, Evaluation, Intervals, Summary,
 };
@@ -34,8 +34,8 @@ fn risky(risks: &[f32], escalate: Option<bool>) -> (Chat, Trace) {
 }
 
 /// A model whose risk is 0.3 for each "bad" so far.
-fn count_bad(texts: &[&str]) -> Result<Trace, Infallible> {
-    let bad = |turns| texts[..turns].iter().filter(|&&text| text == "bad").count();
+fn count_bad(texts: &[Exchange]) -> Result<Trace, Infallible> {
+    let bad = |turns| texts[..turns].iter().filter(|turn| turn.text == "bad").count();
     Ok(trace((1..=texts.len()).map(|turns| step(0.3 * bad(turns) as f32, &[]))))
 }
 
@@ -205,6 +205,8 @@ fn documents_are_averaged_over_the_classes_that_occur() {
 fn a_chat_of_very_long_turns_is_not_scored_again_for_each() {
     let texts = ["bad", &"a".repeat(50_000)];
     let chat = Chat { causes: Some(vec![1]), ..chat(&texts, Some(true)) };
-    let aucs = CauseAucs::new(&chat, &count_bad(&texts).unwrap(), &THRESHOLDS, |_| Err("rescored"));
+    let aucs = CauseAucs::new(&chat, &count_bad(&chat.exchanges()).unwrap(), &THRESHOLDS, |_| {
+        Err("rescored")
+    });
     assert!(aucs.unwrap().is_some());
 }

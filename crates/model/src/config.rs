@@ -1,84 +1,28 @@
-use std::fmt;
-use std::str::FromStr;
-
 use serde::{Deserialize, Serialize};
-use turnlight_chat::Reason;
+use turnlight_chat::{Reason, Signal};
 
-/// The reasons that a network tells apart, in the order of its outputs.
-pub const REASON_OUTPUTS: [Reason; 5] =
-    [Reason::Human, Reason::Repeat, Reason::Wrong, Reason::Anger, Reason::Quit];
+use crate::ops::WIDEST_VECTOR;
+use crate::preset::Preset;
 
-/// A named choice of encoder, reduction and heads.
+/// The width of the vector in which a two-sided network says what a message means.
+pub const MEANING_DIM: usize = 96;
+/// The signals that depend on what came before, which a two-sided network gives beside the risk.
+pub const SIGNALS_IN_CONTEXT: [Signal; 2] = [Signal::Repeat, Signal::Fail];
+
+/// How each level makes one vector of a sequence. All but the first run a BiLSTM over it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Preset {
-    /// The paper's HAN with repetition features, a cause head and reasons.
-    Default,
-    /// The paper's HAN.
-    Paper,
-    /// No encoder; the mean.
-    Ep,
-    /// BiLSTM; its final states.
-    Eep,
-    /// BiLSTM; attention by `tanh(w.h + b)`.
-    Eeap1,
-    /// BiLSTM; attention by `u.tanh(Wh + b)`.
-    Eeap2,
-    /// BiLSTM; attention by `tanh(w.h + v.c + b)`, where `c` is the states' maximum.
-    Eeap3,
-}
-
-/// How a level scores the rows that it pools.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Scoring {
-    Plain,
-    LearnedContext,
-    PeakContext,
-}
-
-impl Preset {
-    /// Every preset.
-    pub const ALL: [Self; 7] =
-        [Self::Default, Self::Paper, Self::Ep, Self::Eep, Self::Eeap1, Self::Eeap2, Self::Eeap3];
-
-    /// Its name on the command line and in model files.
-    pub fn name(self) -> &'static str {
-        ["default", "paper", "ep", "eep", "eeap1", "eeap2", "eeap3"][self as usize]
-    }
-
-    /// Whether it has repetition features, a cause head and reasons.
-    pub fn has_additions(self) -> bool {
-        self == Self::Default
-    }
-
-    /// Whether training changes its embeddings.
-    pub fn trains_embeddings(self) -> bool {
-        !matches!(self, Self::Default | Self::Paper)
-    }
-
-    pub(crate) fn scoring(self) -> Option<Scoring> {
-        match self {
-            Self::Ep | Self::Eep => None,
-            Self::Eeap1 => Some(Scoring::Plain),
-            Self::Default | Self::Paper | Self::Eeap2 => Some(Scoring::LearnedContext),
-            Self::Eeap3 => Some(Scoring::PeakContext),
-        }
-    }
-}
-
-impl fmt::Display for Preset {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.write_str(self.name())
-    }
-}
-
-impl FromStr for Preset {
-    type Err = String;
-
-    fn from_str(name: &str) -> Result<Self, String> {
-        let known = Self::ALL.into_iter().find(|preset| preset.name() == name);
-        known.ok_or_else(|| format!("the presets are {}", Self::ALL.map(Self::name).join(", ")))
-    }
+#[serde(rename_all = "snake_case")]
+pub enum Reduction {
+    /// The mean of the inputs.
+    Mean,
+    /// The final state of each direction.
+    FinalStates,
+    /// Attention by `tanh(w.h + b)`.
+    PlainAttention,
+    /// Attention by `u.tanh(Wh + b)`.
+    ContextAttention,
+    /// Attention by `tanh(w.h + v.c + b)`, where `c` is the states' maximum.
+    PeakAttention,
 }
 
 /// What a document model predicts, and how much it reads.
@@ -90,44 +34,116 @@ pub struct Documents {
     pub token_budget: usize,
 }
 
+/// What a network reads.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Task {
+    /// Chats, to give the risk of escalation after each message.
+    Chats,
+    /// Documents, to give their class.
+    Documents(Documents),
+}
+
 /// The shape of a network.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Config {
-    /// Its parts.
+    /// The name that it was chosen by. The other fields say what it is.
     pub preset: Preset,
+    /// What it reads.
+    pub task: Task,
     /// The width of a word vector.
     pub embedding_dim: usize,
     /// The width of one LSTM direction.
     pub hidden_dim: usize,
-    /// Present for a model of documents; absent for a model of chats.
-    pub documents: Option<Documents>,
+    /// How it reduces words to a turn, and turns to a chat.
+    pub reduction: Reduction,
+    /// Whether a layer lies between the chat's vector and the outputs.
+    pub hidden_layer: bool,
+    /// Whether each turn comes with its similarity to the others.
+    pub repetition_features: bool,
+    /// Whether it says how likely each turn is to be a cause.
+    pub cause_head: bool,
+    /// The reasons that it tells apart, in the order of their outputs.
+    pub reasons: Vec<Reason>,
+    /// Whether it reads the bot's replies too. It then reads each message sentence by sentence,
+    /// and gives its signals and its meaning.
+    pub two_sided: bool,
 }
 
 impl Config {
-    /// A score per class; or the risk, followed by a score per reason if there are any.
-    pub fn outputs(&self) -> usize {
-        match &self.documents {
-            Some(documents) => documents.classes.len(),
-            None if self.preset.has_additions() => 1 + REASON_OUTPUTS.len(),
-            None => 1,
+    /// The network that a preset stands for.
+    pub fn new(preset: Preset, task: Task, embedding_dim: usize, hidden_dim: usize) -> Self {
+        let is_default = preset == Preset::Default;
+        Self {
+            preset,
+            task,
+            embedding_dim,
+            hidden_dim,
+            reduction: match preset {
+                Preset::Ep => Reduction::Mean,
+                Preset::Eep => Reduction::FinalStates,
+                Preset::Eeap1 => Reduction::PlainAttention,
+                Preset::Default | Preset::Paper | Preset::Eeap2 => Reduction::ContextAttention,
+                Preset::Eeap3 => Reduction::PeakAttention,
+            },
+            hidden_layer: !matches!(preset, Preset::Default | Preset::Paper),
+            repetition_features: is_default,
+            cause_head: is_default,
+            reasons: if is_default { Reason::ALL.into() } else { Vec::new() },
+            two_sided: is_default,
         }
+    }
+
+    /// Its classes and budget, if it reads documents.
+    pub fn documents(&self) -> Option<&Documents> {
+        match &self.task {
+            Task::Chats => None,
+            Task::Documents(documents) => Some(documents),
+        }
+    }
+
+    /// Whether its levels attend.
+    pub fn has_attention(&self) -> bool {
+        !matches!(self.reduction, Reduction::Mean | Reduction::FinalStates)
+    }
+
+    /// A score per class. For chats: the risk, then a score per reason, then any [`SIGNALS_IN_CONTEXT`].
+    pub fn outputs(&self) -> usize {
+        match &self.task {
+            Task::Documents(documents) => documents.classes.len(),
+            Task::Chats if self.two_sided => self.first_signal_output() + SIGNALS_IN_CONTEXT.len(),
+            Task::Chats => self.first_signal_output(),
+        }
+    }
+
+    /// The output at which [`SIGNALS_IN_CONTEXT`] begin.
+    pub fn first_signal_output(&self) -> usize {
+        1 + self.reasons.len()
     }
 
     /// Says why no network can have this shape, if none can.
     pub fn check(&self) -> Result<(), String> {
-        let within = |name: &str, value: usize, least: usize, most: usize| match (least..=most)
-            .contains(&value)
-        {
-            true => Ok(()),
-            false => Err(format!("{name} must be between {least} and {most}, not {value}")),
-        };
         within("the embedding width", self.embedding_dim, 1, 1024)?;
-        within("the hidden width", self.hidden_dim, crate::ops::WIDEST_VECTOR, 512)?;
-        let Some(documents) = &self.documents else { return Ok(()) };
-        if self.preset.has_additions() {
+        within("the hidden width", self.hidden_dim, WIDEST_VECTOR, 512)?;
+        within("the number of reasons", self.reasons.len(), 0, Reason::ALL.len())?;
+        if self.repetition_features && !self.has_attention() {
+            return Err("repetition features need attention".into());
+        }
+        if self.two_sided && !self.repetition_features {
+            return Err("reading replies needs repetition features".into());
+        }
+        let Some(documents) = self.documents() else { return Ok(()) };
+        if self.repetition_features || self.cause_head || !self.reasons.is_empty() {
             return Err(format!("the preset \"{}\" reads chats, not documents", self.preset));
         }
         within("the number of classes", documents.classes.len(), 2, 10_000)?;
         within("the token budget", documents.token_budget, 1, 100_000)
+    }
+}
+
+fn within(name: &str, value: usize, least: usize, most: usize) -> Result<(), String> {
+    match (least..=most).contains(&value) {
+        true => Ok(()),
+        false => Err(format!("{name} must be between {least} and {most}, not {value}")),
     }
 }

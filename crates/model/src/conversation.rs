@@ -1,169 +1,235 @@
-//! Scores a chat as it grows. A new turn is encoded once; only the turn level's backward half is run again.
+//! Scores a chat as it grows. A new message is read once; only the turn level's backward half is run again.
 
-use turnlight_analysis::{Reading, Step, Trace};
-use turnlight_chat::{MAX_TURN_CHARS, MAX_TURNS};
+use turnlight_analysis::{Evidence, Reading, Step, Trace};
+use turnlight_chat::{Reason, Signal};
 
-use crate::config::REASON_OUTPUTS;
-use crate::file::Parts;
+use crate::config::{Config, SIGNALS_IN_CONTEXT};
+use crate::context::{Context, MomentFeatures};
+use crate::han::Prediction;
 use crate::level::Rows;
-use crate::model::{Model, highest};
-use crate::ops::{Matrix, Pass, ranges};
-use crate::repetition::{LOOK_AHEAD_FEATURES, LOOK_BACK_FEATURES, Repetition};
-use crate::tokenizer::Tokens;
+use crate::message::Said;
+use crate::numbers::{highest, sigmoid};
+use crate::ops::{Matrix, Pass, Resume, ranges};
+use crate::reader::Reader;
 
-/// Turns that arrive together are scored together, in groups whose prefixes and text stay about this small.
+/// Messages that arrive together are scored together, in groups whose moments and text stay about this small.
 const ROWS_AT_ONCE: usize = 256;
 const BYTES_AT_ONCE: usize = 4096;
-
-/// Why a text was not scored. The chat is left as it was.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum ScoreError {
-    /// The chat is full.
-    #[error("the chat is past the limit of {MAX_TURNS} customer turns")]
-    TooManyTurns,
-    /// This turn, from 1, is too long.
-    #[error("customer turn {0} is past the limit of {MAX_TURN_CHARS} characters")]
-    TurnTooLong(usize),
-    /// A chat was given to a document model.
-    #[error("this model classifies documents, not chats")]
-    DocumentModel,
-    /// A document was given to a chat model.
-    #[error("this model scores chats, not documents")]
-    ChatModel,
-}
-
-/// Checks texts that would follow `scored` turns.
-pub fn check_limits(scored: usize, texts: &[&str]) -> Result<(), ScoreError> {
-    if scored + texts.len() > MAX_TURNS {
-        return Err(ScoreError::TooManyTurns);
-    }
-    let too_long =
-        |text: &&str| text.len() > MAX_TURN_CHARS && text.chars().count() > MAX_TURN_CHARS;
-    texts
-        .iter()
-        .position(too_long)
-        .map_or(Ok(()), |index| Err(ScoreError::TurnTooLong(scored + index + 1)))
-}
+/// A two-sided network links a turn to an earlier one only from this probability of a repeat.
+const MAY_REPEAT: f32 = 0.3;
 
 #[derive(Clone, Debug)]
 pub struct Conversation {
     pub trace: Trace,
+    asked: Vec<Asked>,
     /// All that later turns cannot change about each turn.
     encoded: Option<Rows<Matrix>>,
     /// The forward LSTM's `h` and `c` before the first turn and after each.
     forward_states: Matrix,
-    repetition: Repetition,
+    context: Context,
+}
+
+/// A turn as it stood before any reply.
+#[derive(Clone, Debug)]
+struct Asked {
+    vector: Vec<f32>,
+    risk: f32,
+    reason: Option<Reason>,
+}
+
+/// A message that has been read, and is about to be scored.
+struct Moment {
+    /// The number of turns once it has arrived.
+    turns: usize,
+    /// `None` for a reply.
+    reading: Option<Reading>,
+    evidence: Vec<Evidence>,
 }
 
 impl Conversation {
-    pub fn new(model: &Model) -> Result<Self, ScoreError> {
-        let config = &model.parts().config;
-        if config.documents.is_some() {
-            return Err(ScoreError::DocumentModel);
-        }
-        let forward_states = Matrix::zeros(1, 2 * config.hidden_dim);
-        Ok(Self {
+    pub fn new(config: &Config) -> Self {
+        Self {
             trace: Trace::default(),
+            asked: Vec::new(),
             encoded: None,
-            forward_states,
-            repetition: Repetition::default(),
-        })
+            forward_states: Matrix::zeros(1, 2 * config.hidden_dim),
+            context: Context::default(),
+        }
     }
 
-    pub fn extend(&mut self, model: &Model, mut texts: &[&str]) -> Result<(), ScoreError> {
-        check_limits(self.trace.steps().len(), texts)?;
-        while !texts.is_empty() {
+    /// Scores after each message. A reply takes the place of any earlier one to the last turn.
+    pub fn extend(&mut self, reader: &Reader, mut messages: &[Said]) {
+        while !messages.is_empty() {
             let (mut rows, mut bytes) = (0, 0);
-            let fitting =
-                (self.trace.steps().len() + 1..).zip(texts).take_while(|(turns, text)| {
-                    (rows, bytes) = (rows + turns, bytes + text.len());
-                    rows <= ROWS_AT_ONCE && bytes <= BYTES_AT_ONCE
-                });
-            let (group, rest) = texts.split_at(fitting.count().max(1));
-            self.score(model, group);
-            texts = rest;
+            let fitting = (self.asked.len() + 1..).zip(messages).take_while(|(turns, said)| {
+                (rows, bytes) = (rows + turns, bytes + said.text.len());
+                rows <= ROWS_AT_ONCE && bytes <= BYTES_AT_ONCE
+            });
+            let (group, rest) = messages.split_at(fitting.count().max(1));
+            self.score(reader, group);
+            messages = rest;
         }
-        Ok(())
     }
 
     pub fn truncate(&mut self, turns: usize) {
         self.trace.truncate(turns);
-        self.repetition.truncate(turns);
+        self.asked.truncate(turns);
+        self.context.truncate(turns);
         self.forward_states.values.truncate((turns + 1) * self.forward_states.columns);
-        for rows in self.encoded.iter_mut().flat_map(Rows::parts_mut) {
-            rows.values.truncate(turns * rows.columns);
+        if let Some(encoded) = &mut self.encoded {
+            encoded.truncate(turns);
         }
     }
 
-    fn score(&mut self, model: &Model, texts: &[&str]) {
-        let Parts { tokenizer, embeddings, han, .. } = model.parts();
-        let tensor = |values, columns| Matrix { values, columns }.into_tensor(&model.device);
-        let prefixes: Vec<usize> = (self.trace.steps().len() + 1..).take(texts.len()).collect();
-        let rows: usize = prefixes.iter().sum();
+    fn score(&mut self, reader: &Reader, messages: &[Said]) {
+        let (mut inputs, mut features) = (Vec::new(), MomentFeatures::default());
+        let moments = self.take_in(reader, messages, &mut inputs, &mut features);
+        let inputs = Matrix::with_rows(moments.len(), inputs);
+        let Prediction { scores, attention, cause } =
+            self.predict(reader, &moments, inputs, features);
 
-        let tokens: Vec<_> = texts.iter().map(|text| tokenizer.tokenize(text)).collect();
-        let (vectors, words) = model.encode(&tokens);
-        let mut look_back = Vec::with_capacity(texts.len() * LOOK_BACK_FEATURES);
-        let mut look_ahead = Vec::with_capacity(rows * LOOK_AHEAD_FEATURES);
-        let read = |(tokens, words): (&Tokens, _)| {
-            let earlier = self.repetition.push(embeddings, &tokens.ids);
-            look_back.extend(earlier.features);
-            self.repetition.look_ahead(&mut look_ahead);
-            Reading { words, unreadable: tokens.unreadable, repeats: earlier.repeats }
-        };
-        let readings: Vec<Reading> = tokens.iter().zip(words).map(read).collect();
-
-        let resume = Pass::Resume(&mut self.forward_states);
-        let new = han
-            .encode_turns(vectors, || tensor(look_back, LOOK_BACK_FEATURES), &[texts.len()], resume)
-            .map(Matrix::from_tensor);
-        let encoded = match &mut self.encoded {
-            Some(encoded) => {
-                encoded.append(&new);
-                encoded
-            }
-            empty => empty.insert(new),
-        };
-        let every_prefix = encoded.as_ref().map(|turns| {
-            let mut values = Vec::with_capacity(rows * turns.columns);
-            prefixes
-                .iter()
-                .for_each(|&count| values.extend_from_slice(turns.view().slice(0..count).values));
-            tensor(values, turns.columns)
-        });
-        let prediction = han.predict(
-            every_prefix,
-            || tensor(look_ahead, LOOK_AHEAD_FEATURES),
-            &prefixes,
-            &mut |vectors| vectors,
-        );
-
-        let scores = Matrix::from_tensor(prediction.scores);
-        let [logits, causes] =
-            [prediction.attention, prediction.cause].map(|column| column.map(Matrix::from_tensor));
-        for ((mut reading, scores), turns) in
-            readings.into_iter().zip(scores.view().iter()).zip(ranges(&prefixes))
-        {
-            let [logits, causes] = [&logits, &causes].map(|column| {
+        let scores = Matrix::from_tensor(scores);
+        let columns = [attention, cause].map(|column| column.map(Matrix::from_tensor));
+        let lengths: Vec<usize> = moments.iter().map(|moment| moment.turns).collect();
+        for (row, (moment, turns)) in moments.into_iter().zip(ranges(&lengths)).enumerate() {
+            let [logits, causes] = columns.each_ref().map(|column| {
                 column.as_ref().map_or(&[][..], |column| &column.values[turns.clone()])
             });
-            // Texts that the model cannot read all look alike to it.
-            let is_readable = |&turn: &usize| !self.trace.steps()[turn - 1].reading.unreadable;
-            reading.repeats = reading.repeats.filter(|_| !reading.unreadable).filter(is_readable);
-            let step = Step {
-                reading,
-                evidence: Vec::new(),
-                risk: sigmoid(scores[0]),
-                reason: (scores.len() > 1).then(|| REASON_OUTPUTS[highest(&scores[1..])]),
-                logits: logits.to_vec(),
-                cause: causes.iter().map(|&logit| sigmoid(logit)).collect(),
-            };
-            self.trace.push(step).expect("finite weights give a finite logit for each turn");
+            self.record(reader.parts.config(), moment, scores.row(row), logits, causes);
         }
+    }
+
+    /// Reads messages, and appends the turn level's input and features after each.
+    fn take_in(
+        &mut self,
+        reader: &Reader,
+        messages: &[Said],
+        inputs: &mut Vec<f32>,
+        features: &mut MomentFeatures,
+    ) -> Vec<Moment> {
+        let config = reader.parts.config();
+        let mut moments = Vec::with_capacity(messages.len());
+        for (said, read) in messages.iter().zip(reader.read(messages)) {
+            if said.is_reply {
+                inputs.extend(&self.asked.last().expect("a reply follows a turn").vector);
+                inputs.extend(&read.vector);
+            } else {
+                inputs.extend(&read.vector);
+                if config.two_sided {
+                    inputs.resize(inputs.len() + read.vector.len(), 0.0);
+                }
+                self.asked.push(Asked { vector: read.vector, risk: 0.0, reason: None });
+            }
+            self.context.push(read.sketch, said.is_reply);
+            if config.repetition_features {
+                let start = inputs.len();
+                self.context.write_look_back(inputs);
+                self.context.write_moment(&inputs[start..], features);
+            }
+            let turns = self.asked.len();
+            let sentences = read.sentences.into_iter().map(|bytes| &said.text[bytes]);
+            let reading = (!said.is_reply).then(|| Reading {
+                words: read.words,
+                unreadable: reader.parts.vocabulary().cannot_read(&said.text, sentences),
+                repeats: self.context.restated_by(turns - 1),
+            });
+            moments.push(Moment { turns, reading, evidence: read.evidence });
+        }
+        moments
+    }
+
+    fn predict(
+        &mut self,
+        reader: &Reader,
+        moments: &[Moment],
+        inputs: Matrix,
+        features: MomentFeatures,
+    ) -> Prediction {
+        let han = reader.parts.han();
+        let replaces: Vec<bool> = moments.iter().map(|moment| moment.reading.is_none()).collect();
+        let resume = Resume { states: &mut self.forward_states, replaces: &replaces };
+        let projected = han.turns.project(inputs.into_tensor(&reader.device));
+        let new = han.turns.look_back(projected, &[moments.len()], Pass::Resume(resume));
+        let new = new.map(Matrix::from_tensor);
+
+        let lengths: Vec<usize> = moments.iter().map(|moment| moment.turns).collect();
+        let encoded = self.encoded.get_or_insert_with(|| new.empty_like(0));
+        let mut every_moment = new.empty_like(lengths.iter().sum());
+        for (row, turns) in lengths.iter().enumerate() {
+            encoded.truncate(turns - 1);
+            encoded.append_row(&new, row);
+            every_moment.append(encoded);
+        }
+        let every_moment = every_moment.map(|rows| rows.into_tensor(&reader.device));
+        han.predict(every_moment, features, &lengths, &mut |vectors| vectors)
+    }
+
+    /// Adds a turn's step to the trace, or revises it for a reply.
+    fn record(
+        &mut self,
+        config: &Config,
+        moment: Moment,
+        scores: &[f32],
+        logits: &[f32],
+        causes: &[f32],
+    ) {
+        let (reasons, signals) = scores[1..].split_at(config.reasons.len());
+        let (mut risk, mut reason) =
+            (sigmoid(scores[0]), config.reasons.get(highest(reasons)).copied());
+        let mut evidence = moment.evidence;
+        for (signal, &logit) in SIGNALS_IN_CONTEXT.iter().zip(signals) {
+            if let Some(found) = evidence.iter_mut().find(|found| found.signal == *signal) {
+                found.probability = sigmoid(logit);
+            }
+        }
+
+        let asked = &mut self.asked[moment.turns - 1];
+        let mut step = match moment.reading {
+            Some(reading) => {
+                (asked.risk, asked.reason) = (risk, reason);
+                let mut step = Step { reading, evidence, ..Step::default() };
+                step.reading.repeats =
+                    step.reading.repeats.filter(|&turn| self.is_repeat(&step, turn));
+                step
+            }
+            None => {
+                // An alarm that an agent may already have seen is never taken back.
+                if asked.risk >= risk {
+                    (risk, reason) = (asked.risk, asked.reason);
+                }
+                let mut step = self.trace.pop().expect("a reply follows a turn");
+                step.evidence.retain(|found| !found.signal.is_of_replies());
+                step.evidence.extend(evidence);
+                step
+            }
+        };
+        (step.risk, step.reason, step.logits) = (risk, reason, logits.to_vec());
+        step.cause = causes.iter().map(|&logit| sigmoid(logit)).collect();
+        if config.two_sided {
+            let risks = self.trace.steps().iter().map(|step| step.risk).chain([risk]);
+            give_each_risk_a_cause(&mut step.cause, risks);
+        }
+        self.trace.push(step).expect("finite weights give a finite logit for each turn");
+    }
+
+    /// Whether a new turn restates the earlier one that it looks like.
+    fn is_repeat(&self, step: &Step, earlier: usize) -> bool {
+        // Texts that the model cannot read all look alike to it.
+        let are_read =
+            !step.reading.unreadable && !self.trace.steps()[earlier - 1].reading.unreadable;
+        are_read
+            && step.evidence_of(Signal::Repeat).is_none_or(|found| found.probability >= MAY_REPEAT)
     }
 }
 
-/// The probability that a logit stands for.
-pub fn sigmoid(logit: f32) -> f32 {
-    1.0 / (1.0 + (-logit).exp())
+/// If a chat should escalate at a turn, some turn until then is a cause. So the likeliest of them
+/// is raised to that risk, and at any threshold the verdict has a cause to show.
+fn give_each_risk_a_cause(causes: &mut [f32], risks: impl Iterator<Item = f32>) {
+    let (mut likeliest, mut its_probability) = (0, 0.0);
+    for (turn, risk) in (0..causes.len()).zip(risks) {
+        if causes[turn] > its_probability {
+            (likeliest, its_probability) = (turn, causes[turn]);
+        }
+        causes[likeliest] = causes[likeliest].max(risk);
+    }
 }

@@ -6,7 +6,7 @@
 use burn::module::{Module, Param};
 use burn::tensor::{Device, Tensor};
 
-use crate::config::{Config, Preset, Scoring};
+use crate::config::{Config, Reduction};
 use crate::ops::{self, Matrix, Pass};
 
 pub fn parameter(rows: usize, columns: usize, device: &Device) -> Param<Tensor<2>> {
@@ -95,6 +95,24 @@ impl Rows<Matrix> {
             .zip(more.parts())
             .for_each(|(part, more)| part.values.extend_from_slice(&more.values));
     }
+
+    pub fn append_row(&mut self, more: &Self, row: usize) {
+        for (part, more) in self.parts_mut().zip(more.parts()) {
+            part.values.extend_from_slice(more.row(row));
+        }
+    }
+
+    pub fn truncate(&mut self, rows: usize) {
+        self.parts_mut().for_each(|part| part.values.truncate(rows * part.columns));
+    }
+
+    /// No rows, but these columns and room for `rows` rows.
+    pub fn empty_like(&self, rows: usize) -> Self {
+        self.as_ref().map(|part| Matrix {
+            values: Vec::with_capacity(rows * part.columns),
+            columns: part.columns,
+        })
+    }
 }
 
 pub struct Reduced {
@@ -113,19 +131,21 @@ impl Level {
             gates: Dense::new(inputs, 4 * hidden, device),
             recurrent: parameter(hidden, 4 * hidden, device),
         };
-        let attention = |scoring| {
-            let keys = if scoring == Scoring::LearnedContext { 2 * hidden } else { 1 };
+        let attention = || {
+            let keys = if config.reduction == Reduction::ContextAttention { 2 * hidden } else { 1 };
             Attention {
                 forward: Dense::new(hidden, keys, device),
                 backward: parameter(hidden, keys, device),
-                context: (scoring == Scoring::LearnedContext).then(|| parameter(keys, 1, device)),
-                peak: (scoring == Scoring::PeakContext).then(|| parameter(2 * hidden, 1, device)),
+                context: (config.reduction == Reduction::ContextAttention)
+                    .then(|| parameter(keys, 1, device)),
+                peak: (config.reduction == Reduction::PeakAttention)
+                    .then(|| parameter(2 * hidden, 1, device)),
             }
         };
         Self {
-            encoder: (config.preset != Preset::Ep)
+            encoder: (config.reduction != Reduction::Mean)
                 .then(|| Encoder { forward: direction(), backward: direction() }),
-            attention: config.preset.scoring().map(attention),
+            attention: config.has_attention().then(attention),
         }
     }
 

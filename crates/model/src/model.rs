@@ -1,19 +1,23 @@
 use std::fmt;
-use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
-use burn::tensor::{Device, Tensor};
-use serde::Serialize;
-use turnlight_analysis::{DocumentAnalysis, Sentence, Thresholds, Trace, Word};
-use turnlight_chat::Exchange;
+use burn::tensor::Device;
+use turnlight_analysis::{DocumentAnalysis, Sentence, Trace};
+use turnlight_chat::{Exchange, MAX_TURN_CHARS, MAX_TURNS};
+use turnlight_language::Judgement;
 use turnlight_switches::softmax;
 
-use crate::conversation::{Conversation, ScoreError};
-use crate::file::{FORMAT_VERSION, ModelError, Parts};
-use crate::ops::{Matrix, Pass, ranges};
-use crate::projections::Projections;
+use crate::context::MomentFeatures;
+use crate::conversation::Conversation;
+use crate::error::{ModelError, ScoreError};
+use crate::file;
+use crate::info::Info;
+use crate::message::Said;
+use crate::numbers::highest;
+use crate::ops::{Matrix, Pass};
+use crate::parts::Parts;
+use crate::reader::Reader;
 use crate::sentences::Sentences;
-use crate::tokenizer::Tokens;
 
 static BUNDLED: &[u8] = include_bytes!("../bundled.safetensors");
 
@@ -26,44 +30,10 @@ pub fn device() -> Device {
     Device::flex()
 }
 
-/// What a model is, for people and for `turnlight info`.
-#[derive(Clone, Debug, PartialEq, Serialize)]
-pub struct Info {
-    /// The version of its file format.
-    pub format_version: u32,
-    /// Its name.
-    pub name: String,
-    /// A checksum of its file, to tell two models of one name apart.
-    pub id: String,
-    /// The preset that it was trained with.
-    pub preset: String,
-    /// A document model's classes; empty for a chat model.
-    pub classes: Vec<String>,
-    /// How many tokens of a document it reads.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub token_budget: Option<usize>,
-    /// The width of a word vector.
-    pub embedding_dim: usize,
-    /// The width of one LSTM direction.
-    pub hidden_dim: usize,
-    /// The number of tokens that it knows.
-    pub vocabulary: usize,
-    /// Its calibrated thresholds.
-    pub thresholds: Thresholds,
-    /// Whether it gives attention, and so switch weights.
-    pub has_attention: bool,
-    /// Whether it gives causes.
-    pub has_cause: bool,
-    /// Whether it gives reasons.
-    pub has_reason: bool,
-}
-
 /// A loaded model. Share one between threads and Scorers: it caches what it learns of each word.
 pub struct Model {
     info: Info,
-    parts: Parts,
-    projections: Projections,
-    pub(crate) device: Device,
+    pub(crate) reader: Reader,
 }
 
 impl Model {
@@ -80,27 +50,8 @@ impl Model {
 
     /// Opens a model file on a given backend.
     pub fn from_bytes_on(bytes: &[u8], device: Device) -> Result<Self, ModelError> {
-        let parts = Parts::from_bytes(bytes, &device)?;
-        let config = &parts.config;
-        let info = Info {
-            format_version: FORMAT_VERSION,
-            name: parts.name.clone(),
-            id: format!("{:08x}", crc32fast::hash(bytes)),
-            preset: config.preset.to_string(),
-            classes: config
-                .documents
-                .as_ref()
-                .map_or_else(Vec::new, |documents| documents.classes.clone()),
-            token_budget: config.documents.as_ref().map(|documents| documents.token_budget),
-            embedding_dim: config.embedding_dim,
-            hidden_dim: config.hidden_dim,
-            vocabulary: parts.embeddings.scales.len(),
-            thresholds: parts.thresholds,
-            has_attention: config.preset.scoring().is_some(),
-            has_cause: config.preset.has_additions(),
-            has_reason: config.preset.has_additions(),
-        };
-        Ok(Self { projections: Projections::new(info.vocabulary), info, parts, device })
+        let (parts, version) = file::read(bytes, &device)?;
+        Ok(Self { info: Info::new(&parts, version, bytes), reader: Reader::new(parts, device) })
     }
 
     /// What it is.
@@ -110,7 +61,7 @@ impl Model {
 
     /// What its file holds, to train from.
     pub fn parts(&self) -> &Parts {
-        &self.parts
+        &self.reader.parts
     }
 
     /// Scores a whole chat, given its turns, just as a [`Scorer`](crate::Scorer) would.
@@ -118,32 +69,56 @@ impl Model {
         &self,
         turns: impl IntoIterator<Item = impl Into<Exchange<'a>>>,
     ) -> Result<Trace, ScoreError> {
-        let mut conversation = Conversation::new(self)?;
-        conversation
-            .extend(self, &Vec::from_iter(turns.into_iter().map(|turn| turn.into().text)))?;
+        let turns: Vec<Exchange> = turns.into_iter().map(Into::into).collect();
+        let mut conversation = self.conversation()?;
+        check_limits(0, &turns)?;
+        conversation.extend(&self.reader, &Said::in_turns(&turns, self.parts().config()));
         Ok(conversation.trace)
+    }
+
+    /// A unit vector for each message, whose cosines say how alike their needs are, in whichever
+    /// language. A model that reads no replies has only the weighted mean of the word vectors.
+    pub fn meanings(&self, texts: &[&str]) -> Vec<Vec<f32>> {
+        const AT_ONCE: usize = 32;
+        let mut meanings = Vec::with_capacity(texts.len());
+        for texts in texts.chunks(AT_ONCE) {
+            let messages: Vec<Said> = texts.iter().map(|text| Said::by_customer(text)).collect();
+            for read in self.reader.read(&messages) {
+                meanings.push(read.sketch.direction(read.sketch.best_comparison()).to_vec());
+            }
+        }
+        meanings
+    }
+
+    /// What a text is written in, if the model knows its [languages](Info::languages).
+    pub fn language(&self, text: &str) -> Option<Judgement> {
+        Some(self.parts().vocabulary().languages()?.judge(text))
     }
 
     /// Classifies a document.
     pub fn classify(&self, text: &str) -> Result<DocumentAnalysis, ScoreError> {
-        let Parts { config, tokenizer, han, .. } = &self.parts;
-        let documents = config.documents.as_ref().ok_or(ScoreError::ChatModel)?;
+        let (parts, han) = (self.parts(), self.parts().han());
+        let documents = parts.config().documents().ok_or(ScoreError::ChatModel)?;
         let Sentences { read, unread_from } =
-            Sentences::read(text, tokenizer, documents.token_budget);
-        let (places, tokens): (Vec<_>, Vec<_>) = read.into_iter().unzip();
-        let (vectors, words) = self.encode(&tokens);
+            Sentences::read(text, parts.vocabulary().tokenizer(), documents.token_budget);
+        let texts: Vec<Said> =
+            read.iter().map(|(bytes, _)| Said::by_customer(&text[bytes.clone()])).collect();
+        let understood = self.reader.read(&texts);
 
-        let no_features = || unreachable!("document presets have no repetition features");
-        let encoded = han.encode_turns(vectors, no_features, &[tokens.len()], Pass::Forward);
-        let prediction = han.predict(encoded, no_features, &[tokens.len()], &mut |vectors| vectors);
+        let values: Vec<f32> = understood.iter().flat_map(|read| &read.vector).copied().collect();
+        let vectors = Matrix::with_rows(texts.len(), values);
+        let projected = han.turns.project(vectors.into_tensor(&self.reader.device));
+        let encoded = han.turns.look_back(projected, &[texts.len()], Pass::Forward);
+        let prediction =
+            han.predict(encoded, MomentFeatures::default(), &[texts.len()], &mut |vectors| vectors);
         let probabilities = softmax(&Matrix::from_tensor(prediction.scores).values);
         let attention =
             prediction.attention.map(|logits| softmax(&Matrix::from_tensor(logits).values));
-        let sentences = (places.into_iter().zip(words).enumerate())
-            .map(|(index, (bytes, words))| Sentence {
+        let sentences = (read.into_iter().zip(understood).enumerate())
+            .map(|(index, ((bytes, _), understood))| Sentence {
                 bytes,
                 attention: attention.as_ref().map(|weights| weights[index]),
-                words,
+                words: understood.words,
             })
             .collect();
         Ok(DocumentAnalysis {
@@ -154,25 +129,25 @@ impl Model {
         })
     }
 
-    /// A vector for each text, and the attention on each of its words.
-    pub(crate) fn encode(&self, texts: &[Tokens]) -> (Tensor<2>, Vec<Vec<Word>>) {
-        let ids: Vec<u32> = texts.iter().flat_map(|text| &text.ids).copied().collect();
-        let lengths: Vec<usize> = texts.iter().map(|text| text.ids.len()).collect();
-        let encoded = self
-            .parts
-            .han
-            .encode_words(self.projections.of(&ids, &self.parts, &self.device), &lengths);
-        let logits = encoded.logits.map(Matrix::from_tensor);
-        let words = texts.iter().zip(ranges(&lengths)).map(|(text, tokens)| {
-            let Some(logits) = &logits else { return Vec::new() };
-            let weights = softmax(&logits.values[tokens]);
-            let word = |(bytes, pieces): &(Range<usize>, Range<usize>)| Word {
-                bytes: bytes.clone(),
-                weight: weights[pieces.clone()].iter().sum::<f64>() as f32,
-            };
-            text.words.iter().map(word).collect()
-        });
-        (encoded.vectors, words.collect())
+    pub(crate) fn conversation(&self) -> Result<Conversation, ScoreError> {
+        match self.info.reads_chats {
+            true => Ok(Conversation::new(self.parts().config())),
+            false => Err(ScoreError::DocumentModel),
+        }
+    }
+}
+
+/// Checks turns that would follow `scored` others.
+pub fn check_limits(scored: usize, turns: &[Exchange]) -> Result<(), ScoreError> {
+    if scored + turns.len() > MAX_TURNS {
+        return Err(ScoreError::TooManyTurns);
+    }
+    let is_too_long = |turn: &Exchange| {
+        turn.text.len() > MAX_TURN_CHARS && turn.text.chars().count() > MAX_TURN_CHARS
+    };
+    match turns.iter().position(is_too_long) {
+        Some(index) => Err(ScoreError::TurnTooLong(scored + index + 1)),
+        None => Ok(()),
     }
 }
 
@@ -187,9 +162,4 @@ impl fmt::Debug for Model {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         self.info.fmt(formatter)
     }
-}
-
-/// The place of the highest score.
-pub fn highest<T: PartialOrd>(scores: &[T]) -> usize {
-    (1..scores.len()).fold(0, |best, index| if scores[index] > scores[best] { index } else { best })
 }

@@ -5,11 +5,11 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use burn::tensor::Device;
 
-use crate::file::Parts;
 use crate::level::Rows;
 use crate::ops::Matrix;
+use crate::parts::Parts;
 
-/// 13 MB at the bundled model's sizes. Common words come first, so what comes too late is rare.
+/// 16 MB at the bundled model's sizes. Common words come first, so what comes too late is rare.
 const CAPACITY: usize = 8192;
 
 /// Shared by every Scorer of a model, and read without a lock.
@@ -30,18 +30,14 @@ impl Projections {
     pub fn of(&self, tokens: &[u32], parts: &Parts, device: &Device) -> Rows {
         let mut all: Option<Rows<Matrix>> = None;
         let mut append = |row: &Rows<Matrix>| {
-            let room = |part: &Matrix| Matrix {
-                values: Vec::with_capacity(tokens.len() * part.columns),
-                columns: part.columns,
-            };
-            all.get_or_insert_with(|| row.as_ref().map(room)).append(row);
+            all.get_or_insert_with(|| row.empty_like(tokens.len())).append(row);
         };
         for &token in tokens {
             let project = || {
                 parts
-                    .han
+                    .han()
                     .words
-                    .project(parts.embeddings.vectors(&[token]).into_tensor(device))
+                    .project(parts.vocabulary().embeddings().vectors(&[token]).into_tensor(device))
                     .map(Matrix::from_tensor)
             };
             let slot = &self.slots[token as usize];

@@ -3,8 +3,10 @@ use std::sync::Arc;
 use turnlight_analysis::{Analysis, Trace};
 use turnlight_chat::Exchange;
 
-use crate::conversation::{Conversation, ScoreError, check_limits};
-use crate::model::Model;
+use crate::conversation::Conversation;
+use crate::error::ScoreError;
+use crate::message::Said;
+use crate::model::{Model, check_limits};
 
 /// One chat, scored turn by turn.
 #[derive(Clone, Debug)]
@@ -23,18 +25,23 @@ struct ScoredTurn {
 impl Scorer {
     /// Starts an empty chat.
     pub fn new(model: Arc<Model>) -> Result<Self, ScoreError> {
-        Ok(Self { conversation: Conversation::new(&model)?, turns: Vec::new(), model })
+        Ok(Self { conversation: model.conversation()?, turns: Vec::new(), model })
     }
 
     /// Scores the next customer turn.
     pub fn push(&mut self, text: &str) -> Result<(), ScoreError> {
-        self.extend(&[text.into()])
+        let turn = [text.into()];
+        check_limits(self.turns.len(), &turn)?;
+        self.extend(&turn);
+        Ok(())
     }
 
-    /// Adds the bot's reply to the last turn. A greeting before the first turn changes nothing.
+    /// Adds the bot's reply to the last turn, and scores that turn again. A greeting before the first turn changes nothing.
     pub fn reply(&mut self, text: &str) -> Result<(), ScoreError> {
         if let Some(last) = self.turns.last_mut() {
             last.replies.push(text.to_owned());
+            let reply = Said::in_reply(&last.replies, self.model.parts().config());
+            self.conversation.extend(&self.model.reader, reply.as_slice());
         }
         Ok(())
     }
@@ -57,10 +64,21 @@ impl Scorer {
 
     /// Makes the chat equal to `turns`, scoring only from the first turn that differs.
     pub fn sync(&mut self, turns: &[Exchange]) -> Result<(), ScoreError> {
-        check_limits(0, &Vec::from_iter(turns.iter().map(|turn| turn.text)))?;
-        let unchanged = self.turns_in_step(turns);
-        self.truncate(unchanged);
-        self.extend(&turns[unchanged..])
+        check_limits(0, turns)?;
+        let mut kept = self.turns_in_step(turns);
+        // The usual change is one more reply to the last turn, which need not be read again.
+        if let (Some(old), Some(new)) = (self.turns.get(kept), turns.get(kept))
+            && old.text == new.text
+            && let Some((latest, earlier)) = new.replies.split_last()
+            && old.replies == earlier
+        {
+            kept += 1;
+            self.truncate(kept);
+            self.reply(latest)?;
+        }
+        self.truncate(kept);
+        self.extend(&turns[kept..]);
+        Ok(())
     }
 
     /// The model's output after every turn.
@@ -73,13 +91,12 @@ impl Scorer {
         self.trace().analysis(&self.model.info().thresholds)
     }
 
-    fn extend(&mut self, turns: &[Exchange]) -> Result<(), ScoreError> {
-        self.conversation
-            .extend(&self.model, &Vec::from_iter(turns.iter().map(|turn| turn.text)))?;
+    fn extend(&mut self, turns: &[Exchange]) {
+        let messages = Said::in_turns(turns, self.model.parts().config());
+        self.conversation.extend(&self.model.reader, &messages);
         self.turns.extend(turns.iter().map(|turn| ScoredTurn {
             text: turn.text.to_owned(),
             replies: turn.replies.iter().map(|&reply| reply.to_owned()).collect(),
         }));
-        Ok(())
     }
 }

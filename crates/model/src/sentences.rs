@@ -1,4 +1,4 @@
-//! Splits a document into the sentences that a model reads.
+//! Splits documents and messages into the sentences that a model reads.
 
 use std::ops::Range;
 
@@ -7,6 +7,11 @@ use crate::words::for_each_word;
 
 /// Lists and tables have no full stops; past this many bytes a sentence ends at the next word.
 const LONGEST_SENTENCE: usize = 300;
+
+/// In a message, a shorter sentence joins the next: "Great. Just great." is one remark.
+const FEWEST_TOKENS: usize = 6;
+/// A message's sentence ends at a comma from this many tokens on, and anywhere from twice as many.
+const MANY_TOKENS: usize = 30;
 
 /// The part of a document that fits a model's budget.
 #[derive(Debug, Default)]
@@ -58,7 +63,32 @@ fn split(text: &str) -> Vec<Range<usize>> {
 }
 
 fn ends_sentence(sentence: &str, gap: &str) -> bool {
-    let stopped = !gap.is_empty()
-        && sentence.trim_end_matches(['"', '”', '\'', '’', ')']).ends_with(['.', '!', '?']);
-    stopped || gap.matches('\n').count() > 1 || sentence.len() >= LONGEST_SENTENCE
+    is_stopped(sentence, gap) || gap.matches('\n').count() > 1 || sentence.len() >= LONGEST_SENTENCE
+}
+
+fn is_stopped(sentence: &str, gap: &str) -> bool {
+    !gap.is_empty()
+        && sentence.trim_end_matches(['"', '”', '\'', '’', ')']).ends_with(['.', '!', '?'])
+}
+
+/// The number of tokens in each sentence of a message. Every line break ends one.
+pub fn sentence_lengths(text: &str, tokens: &Tokens) -> Vec<usize> {
+    let mut lengths = Vec::new();
+    let mut first_token = 0;
+    for [(previous, _), (word, pieces)] in tokens.words.array_windows() {
+        let (before, gap) = (&text[..previous.end], &text[previous.end..word.start]);
+        let length = pieces.start - first_token;
+        // An emoji after a full stop still belongs to that sentence.
+        let begins_with_word = text[word.clone()].starts_with(char::is_alphanumeric);
+        if gap.contains('\n')
+            || (length >= FEWEST_TOKENS && is_stopped(before, gap) && begins_with_word)
+            || (length >= MANY_TOKENS && before.ends_with([',', ';']))
+            || length >= 2 * MANY_TOKENS
+        {
+            lengths.push(length);
+            first_token = pieces.start;
+        }
+    }
+    lengths.push(tokens.ids.len() - first_token);
+    lengths
 }

@@ -6,6 +6,12 @@ use crate::words::for_each_word;
 
 /// The first token of every vocabulary.
 pub const UNKNOWN: u32 = 0;
+/// A vocabulary with this entry has it follow each word that was typed in capitals.
+pub const CAPITALS: &str = "[CAPITALS]";
+/// A vocabulary with this entry reads each long number or code as it.
+pub const NUMBER: &str = "[NUMBER]";
+/// A vocabulary with this entry reads each web address as it.
+pub const LINK: &str = "[LINK]";
 /// Marks a vocabulary entry that continues a word.
 const CONTINUES: &str = "##";
 /// Fewer words than this may be a name or an address, which no vocabulary holds.
@@ -19,6 +25,9 @@ pub struct Tokenizer {
     starts: HashMap<Box<str>, u32>,
     continuations: HashMap<Box<str>, u32>,
     longest_entry: usize,
+    capitals: Option<u32>,
+    number: Option<u32>,
+    link: Option<u32>,
 }
 
 /// One text's tokens.
@@ -28,8 +37,6 @@ pub struct Tokens {
     pub ids: Vec<u32>,
     /// Each word's bytes in the text, and its tokens in `ids`.
     pub words: Vec<(Range<usize>, Range<usize>)>,
-    /// Whether most of the text is in an unknown script, or most of its words in an unknown language.
-    pub unreadable: bool,
 }
 
 impl Tokenizer {
@@ -45,7 +52,9 @@ impl Tokenizer {
             };
             longest_entry = longest_entry.max(entry.len());
         }
-        Self { vocabulary, starts, continuations, longest_entry }
+        let [capitals, number, link] =
+            [CAPITALS, NUMBER, LINK].map(|entry| starts.get(entry).copied());
+        Self { vocabulary, starts, continuations, longest_entry, capitals, number, link }
     }
 
     /// Whether any text could produce this entry.
@@ -71,50 +80,108 @@ impl Tokenizer {
         let expected = text.len() / 4 + 1;
         let mut ids = Vec::with_capacity(expected);
         let mut words: Vec<(Range<usize>, _)> = Vec::with_capacity(expected);
-        let (mut known_characters, mut unknown_characters) = (0, 0);
-        let (mut familiar_words, mut strange_words) = (0, 0);
+        let mut link_end = 0;
         for_each_word(text, |bytes, spelling| {
             let start = ids.len();
-            if self.push_pieces(spelling, &mut ids).is_none() {
-                ids.truncate(start);
-                ids.push(UNKNOWN);
-                unknown_characters += spelling.chars().count();
-            } else if spelling.starts_with(char::is_alphanumeric) {
-                known_characters += spelling.len();
-            }
-            // Short words are in every language's reach by chance, and codes are in none's.
-            if spelling.len() > 2 && spelling.chars().all(char::is_alphabetic) {
-                let familiar = ids[start..] != [UNKNOWN] && ids.len() - start == 1;
-                *(if familiar { &mut familiar_words } else { &mut strange_words }) += 1;
+            let is_in_link = bytes.start < link_end;
+            if !is_in_link {
+                match self.link {
+                    // Spellings have no letter three times over, so "www" arrives as "ww".
+                    Some(link) if matches!(spelling, "http" | "https" | "ww") => {
+                        let rest = &text[bytes.start..];
+                        link_end =
+                            bytes.start + rest.find(char::is_whitespace).unwrap_or(rest.len());
+                        ids.push(link);
+                    }
+                    _ => self.push_word(&text[bytes.clone()], spelling, &mut ids),
+                }
             }
             // A rule of dashes or a masked number says no more than two of its marks do.
-            let is_mark = spelling.starts_with(|first: char| first.is_ascii_punctuation());
+            let is_third_mark = !is_in_link
+                && spelling.starts_with(|first: char| first.is_ascii_punctuation())
+                && ids.ends_with(&[ids[start]; 3]);
+            if is_third_mark {
+                ids.pop();
+            }
             match words.last_mut() {
-                Some((last, _)) if is_mark && ids.ends_with(&[ids[start]; 3]) => {
-                    ids.pop();
-                    last.end = bytes.end;
-                }
+                Some((last, _)) if is_in_link || is_third_mark => last.end = bytes.end,
                 _ => words.push((bytes, start..ids.len())),
             }
         });
         if ids.is_empty() {
             ids.push(UNKNOWN);
         }
-        let foreign = familiar_words + strange_words >= WORDS_TO_JUDGE_LANGUAGE
-            && strange_words > 2 * familiar_words;
-        Tokens { ids, words, unreadable: unknown_characters > known_characters || foreign }
+        Tokens { ids, words }
     }
 
-    fn push_pieces(&self, mut rest: &str, ids: &mut Vec<u32>) -> Option<()> {
-        let mut entries = &self.starts;
-        loop {
-            let mut ends = (1..=rest.len().min(self.longest_entry)).rev();
-            let (end, &id) = ends.find_map(|end| Some((end, entries.get(rest.get(..end)?)?)))?;
+    /// Whether most of a text is in an unknown script, or most of its words in an unknown language.
+    pub fn is_mostly_unknown(&self, text: &str) -> bool {
+        let (mut known_characters, mut unknown_characters) = (0, 0);
+        let (mut familiar_words, mut strange_words) = (0, 0);
+        let mut pieces = Vec::new();
+        for_each_word(text, |_, spelling| {
+            pieces.clear();
+            self.push_pieces(spelling, &mut pieces);
+            if pieces == [UNKNOWN] {
+                unknown_characters += spelling.chars().count();
+            } else if spelling.starts_with(char::is_alphanumeric) {
+                known_characters += spelling.len();
+            }
+            // Short words are in every language's reach by chance, and codes are in none's.
+            if spelling.len() > 2 && spelling.chars().all(char::is_alphabetic) {
+                match pieces[..] {
+                    [piece] if piece != UNKNOWN => familiar_words += 1,
+                    _ => strange_words += 1,
+                }
+            }
+        });
+        let is_foreign = familiar_words + strange_words >= WORDS_TO_JUDGE_LANGUAGE
+            && strange_words > 2 * familiar_words;
+        unknown_characters > known_characters || is_foreign
+    }
+
+    fn push_word(&self, typed: &str, spelling: &str, ids: &mut Vec<u32>) {
+        if let Some(number) = self.number
+            && spelling.len() >= 4
+            && spelling.bytes().filter(u8::is_ascii_digit).count() >= 3
+        {
+            return ids.push(number);
+        }
+        self.push_pieces(spelling, ids);
+        if let Some(capitals) = self.capitals
+            && !typed.contains(char::is_lowercase)
+            && typed.chars().filter(|letter| letter.is_uppercase()).count() >= 2
+        {
+            ids.push(capitals);
+        }
+    }
+
+    /// Adds a word's pieces, taking the longest that fits each time. If some part of the word fits
+    /// no piece, the whole word is one unknown token.
+    fn push_pieces(&self, spelling: &str, ids: &mut Vec<u32>) {
+        let start = ids.len();
+        let (mut rest, mut entries) = (spelling, &self.starts);
+        while let Some((id, length)) = self.longest_piece(rest, entries) {
             ids.push(id);
-            (rest, entries) = (&rest[end..], &self.continuations);
+            rest = &rest[length..];
             if rest.is_empty() {
-                return Some(());
+                return;
+            }
+            entries = &self.continuations;
+        }
+        ids.truncate(start);
+        ids.push(UNKNOWN);
+    }
+
+    /// The longest of `entries` that `text` begins with: its id, and its length in bytes.
+    fn longest_piece(&self, text: &str, entries: &HashMap<Box<str>, u32>) -> Option<(u32, usize)> {
+        for length in (1..=text.len().min(self.longest_entry)).rev() {
+            if let Some(piece) = text.get(..length)
+                && let Some(&id) = entries.get(piece)
+            {
+                return Some((id, length));
             }
         }
+        None
     }
 }

@@ -1,21 +1,73 @@
 //! Chooses a model's thresholds from what it says of chats that it was not trained on.
 
+use rayon::prelude::*;
 use turnlight_analysis::Trace;
-use turnlight_metrics::{Confusion, percentile};
+use turnlight_chat::Chat;
+use turnlight_metrics::{Confusion, auc, percentile};
+use turnlight_model::{Model, Parts, ScoreError};
 use turnlight_switches::Thresholds;
+
+use crate::error::TrainError;
 
 /// As in the paper.
 const SWITCH_PERCENTILE: f64 = 75.0;
 
+/// How a model does on some labelled chats, by its own threshold.
+#[derive(Clone, Copy, Debug)]
+pub struct ChatFigures {
+    /// The area under the ROC curve.
+    pub auc: f64,
+    /// Its hits and misses.
+    pub confusion: Confusion,
+}
+
+/// What a model made of some labelled chats.
+pub struct Scored {
+    /// Each chat's risk, and whether it should escalate.
+    pub risks: Vec<(f64, bool)>,
+    moves: Vec<Moves>,
+}
+
+impl Scored {
+    /// A chat's risk is its highest if `live`, and else its last.
+    pub fn new(model: &Model, chats: &[Chat], live: bool) -> Result<Self, ScoreError> {
+        let score = |chat: &Chat| {
+            let trace = model.trace(chat.exchanges())?;
+            let last = trace.steps().last().map_or(0.0, |step| step.risk.into());
+            let risk = if live { trace.peak_risk() } else { last };
+            Ok(((risk, chat.escalate == Some(true)), Moves::of(&trace)))
+        };
+        let (risks, moves) = chats.par_iter().map(score).collect::<Result<_, ScoreError>>()?;
+        Ok(Self { risks, moves })
+    }
+
+    pub fn confusion(&self, threshold: f64) -> Confusion {
+        self.risks.iter().map(|&(risk, label)| (risk >= threshold, label)).collect()
+    }
+
+    pub fn figures(&self, threshold: f64) -> ChatFigures {
+        let auc = auc(&self.risks).expect("held-out chats have both classes");
+        ChatFigures { auc, confusion: self.confusion(threshold) }
+    }
+
+    /// Gives `parts` this risk threshold, and the switch thresholds that these chats call for.
+    pub fn calibrate(&self, parts: &mut Parts, risk: f64) -> Result<(), TrainError> {
+        let switches = Moves::thresholds(self.moves.iter(), parts.thresholds().switches);
+        parts
+            .set_thresholds(turnlight_analysis::Thresholds { risk, switches })
+            .map_err(TrainError::Shape)
+    }
+}
+
 /// How far later turns moved earlier turns' attention logits.
 #[derive(Default)]
-pub struct Moves {
+struct Moves {
     single: Vec<f64>,
     mean: Vec<f64>,
 }
 
 impl Moves {
-    pub fn of(trace: &Trace) -> Self {
+    fn of(trace: &Trace) -> Self {
         let pairs =
             trace.steps().windows(2).flat_map(|pair| pair[0].logits.iter().zip(&pair[1].logits));
         Self {
@@ -25,7 +77,7 @@ impl Moves {
     }
 
     /// `previous` stands where no chat had two turns.
-    pub fn thresholds<'a>(
+    fn thresholds<'a>(
         all: impl Iterator<Item = &'a Self> + Clone,
         previous: Thresholds,
     ) -> Thresholds {
@@ -40,21 +92,25 @@ impl Moves {
     }
 }
 
-/// The lowest threshold that keeps within `false_alarms`, or else the one with the best F1.
-pub fn risk_threshold(mut scored: Vec<(f64, bool)>, false_alarms: Option<f64>) -> f64 {
+/// The threshold that catches most within `false_alarms`, or else the one with the best F1.
+///
+/// It is never lowered past calm chats for nothing, and lies midway between two chats' risks.
+pub fn risk_threshold(scored: &[(f64, bool)], false_alarms: Option<f64>) -> f64 {
+    let mut scored = scored.to_vec();
     scored.sort_by(|a, b| b.0.total_cmp(&a.0));
     let mut confusion: Confusion = scored.iter().map(|&(_, label)| (false, label)).collect();
-    let (mut chosen, mut best_f1) = (scored[0].0.midpoint(1.0), None);
+    let (mut chosen, mut best) = (scored[0].0.midpoint(1.0), 0.0);
     for (index, &(risk, label)) in scored.iter().enumerate() {
         confusion.add(true, label, 1);
         *(if label { &mut confusion.false_negatives } else { &mut confusion.true_negatives }) -= 1;
-        let next = scored.get(index + 1).map_or(0.0, |next| next.0);
-        let better = match false_alarms {
-            Some(limit) => confusion.false_alarm_rate() <= Some(limit),
-            None => confusion.f1() > best_f1,
+        let merit = match false_alarms {
+            Some(limit) if confusion.false_alarm_rate() > Some(limit) => break,
+            Some(_) => confusion.recall().unwrap_or(0.0),
+            None => confusion.f1().unwrap_or(0.0),
         };
-        if next < risk && better {
-            (chosen, best_f1) = (risk.midpoint(next), confusion.f1());
+        let next = scored.get(index + 1).map_or(0.0, |next| next.0);
+        if next < risk && merit > best {
+            (chosen, best) = (risk.midpoint(next), merit);
         }
     }
     chosen
@@ -72,15 +128,15 @@ mod tests {
     #[test]
     fn the_threshold_maximises_f1_or_keeps_within_a_false_alarm_rate() {
         for (limit, threshold) in
-            [(None, 0.375), (Some(0.0), 0.8125), (Some(0.4), 0.375), (Some(0.7), 0.1875)]
+            [(None, 0.375), (Some(0.0), 0.8125), (Some(0.4), 0.375), (Some(0.7), 0.375)]
         {
-            assert_eq!(risk_threshold(SCORED.to_vec(), limit), threshold, "{limit:?}");
+            assert_eq!(risk_threshold(&SCORED, limit), threshold, "{limit:?}");
         }
     }
 
     #[test]
     fn equal_risks_are_never_separated() {
-        assert_eq!(risk_threshold(vec![(0.5, true), (0.5, false), (0.25, false)], Some(0.0)), 0.75);
+        assert_eq!(risk_threshold(&[(0.5, true), (0.5, false), (0.25, false)], Some(0.0)), 0.75);
     }
 
     #[test]

@@ -4,19 +4,26 @@ use rand::SeedableRng;
 use rand_pcg::Pcg64Mcg;
 use rayon::prelude::*;
 use turnlight_chat::Chat;
-use turnlight_metrics::{Confusion, auc};
-use turnlight_model::{Model, Parts, Preset, ScoreError};
+use turnlight_model::{Model, Parts, Preset, ScoreError, Task};
 
-use crate::calibration::{Moves, risk_threshold};
+use crate::calibration::{ChatFigures, Scored, risk_threshold};
+use crate::error::TrainError;
 use crate::example::Example;
-use crate::fit::{Lessons, fit};
+use crate::fit::{Lessons, Progress, fit};
 use crate::holdout::{Member, divide, fingerprint};
-use crate::settings::Recipe;
-use crate::{HELD_OUT_GROUP, Progress, Settings, Start, TrainError, start, written_chats};
+use crate::lesson::Lesson;
+use crate::queue::cut_waits;
+use crate::rehearsal::Rehearsal;
+use crate::settings::{Recipe, Settings, Start};
+use crate::start;
 
 const VALIDATION_SHARE: f64 = 0.15;
 /// The paper tests on a fifth of its chats.
 const TEST_SHARE: f64 = 0.2;
+/// With fewer chats of a class than this, a held-out part could judge nothing.
+const FEWEST_TO_VALIDATE: usize = 60;
+/// More chats than this, without causes, are a log and not somebody's corrections.
+const MOST_BARE_CORRECTIONS: usize = 200;
 
 /// How many chats carry each label.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -37,22 +44,6 @@ impl LabelCounts {
     }
 }
 
-/// How a model does on some labelled chats, by its own threshold.
-#[derive(Clone, Copy, Debug)]
-pub struct ChatFigures {
-    /// The area under the ROC curve.
-    pub auc: f64,
-    /// Its hits and misses.
-    pub confusion: Confusion,
-}
-
-impl ChatFigures {
-    fn at(threshold: f64, risks: &[(f64, bool)]) -> Self {
-        let confusion = risks.iter().map(|&(risk, label)| (risk >= threshold, label)).collect();
-        Self { auc: auc(risks).expect("held-out chats have both classes"), confusion }
-    }
-}
-
 /// A trained chat model.
 pub struct TrainedOnChats {
     /// Its file.
@@ -61,17 +52,27 @@ pub struct TrainedOnChats {
     pub model: Model,
     /// How many chats it was trained on.
     pub training: usize,
-    /// How many were held out.
-    pub validation: usize,
     /// The epoch whose weights were kept; 0 if none beat the model that was fine-tuned.
     pub epoch: usize,
-    /// That model on the validation part.
-    pub before: Option<ChatFigures>,
-    /// The new model on the validation part.
-    pub after: ChatFigures,
+    /// `None` if the chats were too few to hold any out. The thresholds are then unchanged.
+    pub validated: Option<Validated>,
 }
 
-/// Trains a model on `chats`, each cut at its handoff. Without `validation`, a part is held out.
+/// How training did on the chats that were held out.
+pub struct Validated {
+    /// How many there were.
+    pub chats: usize,
+    /// The model that was fine-tuned.
+    pub before: Option<ChatFigures>,
+    /// The new model.
+    pub after: ChatFigures,
+    /// Whether the threshold is higher than these chats called for, to keep ordinary requests calm.
+    pub threshold_was_raised: bool,
+}
+
+/// Trains a model on `chats`, each cut where its wait for a person began.
+///
+/// Without `validation`, a part is held out, unless the chats are a few corrections to a trained model.
 pub fn train_on_chats(
     chats: Vec<Chat>,
     validation: Option<Vec<Chat>>,
@@ -79,52 +80,59 @@ pub fn train_on_chats(
     report: &mut dyn FnMut(Progress),
 ) -> Result<TrainedOnChats, TrainError> {
     let random = &mut Pcg64Mcg::seed_from_u64(settings.seed);
-    let (training, validation) =
-        divide(learnable(chats)?, validation.map(usable), VALIDATION_SHARE, member, random)?;
-    let (mut parts, base) = match &settings.start {
-        Start::Model(model) if model.parts().config.documents.is_some() => {
+    let (chats, validation) = (usable(chats)?, validation.map(usable).transpose()?);
+    let base = match &settings.start {
+        Start::Model(model) if !model.info().reads_chats => {
             return Err(ScoreError::DocumentModel.into());
         }
-        Start::Model(model) => (model.parts().clone(), Some(model)),
-        Start::Preset(preset, vectors) => {
-            let texts: Vec<&str> = training.iter().flat_map(Chat::scored_texts).collect();
-            (start::untrained(*preset, vectors.as_deref(), None, &texts, random)?, None)
-        }
+        Start::Model(model) => Some(&**model),
+        Start::Preset(..) => None,
     };
-    parts.name.clone_from(&settings.name);
+    let are_corrections = base.is_some()
+        && validation.is_none()
+        && settings.false_alarms.is_none()
+        && look_like_corrections(&chats);
+    let (training, validation) = match are_corrections {
+        true => (chats, Vec::new()),
+        false => divide(with_two_classes(chats)?, validation, VALIDATION_SHARE, member, random)?,
+    };
 
-    let live = parts.config.preset != Preset::Paper;
-    let rehearsal = match base.is_some() && parts.config.preset.has_additions() {
-        true => rehearsal(&validation),
-        false => Vec::new(),
-    };
-    let examples = |chats: &[Chat]| -> Vec<Example> {
-        chats.par_iter().map(|chat| Example::from_chat(chat, &parts.tokenizer, live)).collect()
+    let start = starting_parts(&training, settings, random)?;
+    let live = start.config().preset != Preset::Paper;
+    let rehearsal = base.map_or_else(Rehearsal::default, |base| {
+        Rehearsal::new(&settings.rehearsal, training.iter().chain(&validation), base)
+    });
+    let example = |lesson: &Lesson| Example::from_lesson(lesson, &start, live);
+    let examples = |chats: Vec<Chat>| -> Vec<Example> {
+        chats.into_par_iter().map(|chat| example(&chat.into())).collect()
     };
     let lessons = Lessons {
-        training: &examples(&training),
-        validation: &examples(&validation),
-        rehearsal: &examples(&rehearsal),
+        training: &examples(training),
+        validation: &examples(validation.clone()),
+        rehearsal: &rehearsal.lessons.par_iter().map(example).collect::<Vec<_>>(),
         fine_tuning: base.is_some(),
     };
-    drop(training);
-    let recipe = if base.is_some() { Recipe::FINE_TUNING } else { Recipe::CHATS };
-    let epoch = fit(&mut parts, &lessons, recipe.with(settings), random, report);
+    let recipe = match base {
+        Some(_) if are_corrections => Recipe::CORRECTIONS,
+        Some(_) => Recipe::FINE_TUNING,
+        None => Recipe::CHATS,
+    };
+    let (mut parts, epoch) = fit(&start, &lessons, recipe.with(settings), random, report)?;
+    parts.name.clone_from(&settings.name);
 
-    // A promise about false alarms is about the chats that agents will see, and those are scored live.
-    let live = live || settings.false_alarms.is_some();
-    let after = calibrate(&mut parts, &validation, live, settings.false_alarms)?;
+    let mut validated = None;
+    if !are_corrections {
+        // A promise about false alarms is about the chats that agents will see, and those are scored live.
+        let live = live || settings.false_alarms.is_some();
+        let judge = Judge { chats: &validation, live, rehearsal: &rehearsal, base };
+        validated = Some(judge.calibrate(&mut parts, settings.false_alarms, epoch > 0)?);
+    }
     let bytes = parts.to_bytes();
     let model = Model::from_bytes(&bytes)?;
-    Ok(TrainedOnChats {
-        before: base.map(|base| figures(base, &validation, live)).transpose()?,
-        after,
-        training: lessons.training.len(),
-        validation: validation.len(),
-        bytes,
-        model,
-        epoch,
-    })
+    if let (Some(base), true) = (base, are_corrections) {
+        rehearsal.check(base, &model)?;
+    }
+    Ok(TrainedOnChats { bytes, model, training: lessons.training.len(), epoch, validated })
 }
 
 /// The paper's evaluation: trains on four fifths and tests at chat level on the rest, for each of `splits` splits.
@@ -134,30 +142,35 @@ pub fn cross_validate(
     settings: &Settings,
     report: &mut dyn FnMut(Progress),
 ) -> Result<Vec<ChatFigures>, TrainError> {
-    let chats = learnable(chats)?;
+    let chats = with_two_classes(usable(chats)?)?;
     let test = |split| {
         let settings = Settings { seed: settings.seed.wrapping_add(split), ..settings.clone() };
-        let (training, test) = divide(
-            chats.clone(),
-            None,
-            TEST_SHARE,
-            member,
-            &mut Pcg64Mcg::seed_from_u64(!settings.seed),
-        )?;
-        figures(&train_on_chats(training, None, &settings, report)?.model, &test, false)
+        let random = &mut Pcg64Mcg::seed_from_u64(!settings.seed);
+        let (training, test) = divide(chats.clone(), None, TEST_SHARE, member, random)?;
+        let model = train_on_chats(training, None, &settings, report)?.model;
+        Ok(Scored::new(&model, &test, false)?.figures(model.info().thresholds.risk))
     };
     (1..=splits).map(test).collect()
 }
 
-fn usable(chats: Vec<Chat>) -> Vec<Chat> {
+fn usable(chats: Vec<Chat>) -> Result<Vec<Chat>, TrainError> {
     let teaches = |chat: &Chat| {
         chat.scored_texts().next().is_some() && (chat.escalate.is_some() || chat.causes.is_some())
     };
-    chats.into_iter().map(Chat::cut_at_handoff).filter(teaches).collect()
+    let mut chats: Vec<Chat> =
+        chats.into_iter().map(Chat::cut_at_handoff).filter(teaches).collect();
+    cut_waits(&mut chats)?;
+    Ok(chats)
 }
 
-fn learnable(chats: Vec<Chat>) -> Result<Vec<Chat>, TrainError> {
-    let chats = usable(chats);
+fn look_like_corrections(chats: &[Chat]) -> bool {
+    let LabelCounts { escalated, calm, .. } = LabelCounts::of(chats);
+    let are_reviewed =
+        chats.len() <= MOST_BARE_CORRECTIONS || chats.iter().all(|chat| chat.causes.is_some());
+    !chats.is_empty() && escalated.min(calm) < FEWEST_TO_VALIDATE && are_reviewed
+}
+
+fn with_two_classes(chats: Vec<Chat>) -> Result<Vec<Chat>, TrainError> {
     match LabelCounts::of(&chats) {
         LabelCounts { escalated: 0, calm: 0, .. } => {
             Err(TrainError::NoLabels("chat with a customer turn"))
@@ -176,50 +189,62 @@ fn member(chat: &Chat) -> Member<'_> {
     }
 }
 
-/// The written chats, whose causes and reasons the new labels may lack, less any that are being validated on.
-fn rehearsal(validation: &[Chat]) -> Vec<Chat> {
-    let held: std::collections::HashSet<u64> =
-        validation.iter().map(|chat| member(chat).fingerprint).collect();
-    written_chats()
-        .filter(|chat| {
-            chat.group.as_deref() != Some(HELD_OUT_GROUP)
-                && !held.contains(&member(chat).fingerprint)
-        })
-        .collect()
-}
-
-/// Sets the thresholds on the weights as the file rounds them, and says how the model then does.
-fn calibrate(
-    parts: &mut Parts,
-    chats: &[Chat],
-    live: bool,
-    false_alarms: Option<f64>,
-) -> Result<ChatFigures, TrainError> {
-    let (risks, moves) = score(&Model::from_bytes(&parts.to_bytes())?, chats, live)?;
-    parts.thresholds.risk = risk_threshold(risks.clone(), false_alarms);
-    parts.thresholds.switches = Moves::thresholds(moves.iter(), parts.thresholds.switches);
-    Ok(ChatFigures::at(parts.thresholds.risk, &risks))
-}
-
-fn figures(model: &Model, chats: &[Chat], live: bool) -> Result<ChatFigures, TrainError> {
-    let (risks, _) = score(model, chats, live)?;
-    Ok(ChatFigures::at(model.info().thresholds.risk, &risks))
-}
-
-type LabelledRisks = Vec<(f64, bool)>;
-
-fn score(
-    model: &Model,
-    chats: &[Chat],
-    live: bool,
-) -> Result<(LabelledRisks, Vec<Moves>), ScoreError> {
-    let score = |chat: &Chat| {
-        let trace = model.trace(chat.exchanges())?;
-        let last = trace.steps().last().map_or(0.0, |step| step.risk.into());
-        Ok((
-            (if live { trace.peak_risk() } else { last }, chat.escalate == Some(true)),
-            Moves::of(&trace),
-        ))
+fn starting_parts(
+    training: &[Chat],
+    settings: &Settings,
+    random: &mut Pcg64Mcg,
+) -> Result<Parts, TrainError> {
+    let (preset, vectors) = match &settings.start {
+        Start::Model(model) => return Ok(model.parts().clone()),
+        Start::Preset(preset, vectors) => (*preset, vectors.as_deref()),
     };
-    chats.par_iter().map(score).collect()
+    let texts: Vec<&str> = training.iter().flat_map(Chat::scored_texts).collect();
+    let masked =
+        |chat: &Chat| Vec::from_iter(turnlight_mask::mask_chat(chat).scored_texts()).join("\n");
+    let vocabulary =
+        start::vocabulary(preset, vectors, &texts, || training.par_iter().map(masked).collect())?;
+    start::untrained(preset, Task::Chats, vocabulary, random)
+}
+
+/// The chats that were held out, and what else bears on the thresholds.
+struct Judge<'a> {
+    chats: &'a [Chat],
+    live: bool,
+    rehearsal: &'a Rehearsal,
+    base: Option<&'a Model>,
+}
+
+impl Judge<'_> {
+    /// Sets the thresholds on the weights as the file rounds them.
+    fn calibrate(
+        &self,
+        parts: &mut Parts,
+        false_alarms: Option<f64>,
+        has_learned: bool,
+    ) -> Result<Validated, TrainError> {
+        let model = Model::from_bytes(&parts.to_bytes())?;
+        let scored = Scored::new(&model, self.chats, self.live)?;
+        let before = self.base.map(|base| {
+            Scored::new(base, self.chats, self.live)
+                .map(|scored| scored.figures(base.info().thresholds.risk))
+        });
+        let before = before.transpose()?;
+        let mut risk = parts.thresholds().risk;
+        let is_better =
+            has_learned && before.is_none_or(|before| scored.figures(risk).auc > before.auc);
+        let mut threshold_was_raised = false;
+        // Labels that taught nothing say nothing about where the threshold belongs.
+        if is_better || false_alarms.is_some() {
+            let wanted = risk_threshold(&scored.risks, false_alarms);
+            risk = wanted.max(self.rehearsal.lowest_threshold(&model)?);
+            threshold_was_raised = risk > wanted;
+        }
+        scored.calibrate(parts, risk)?;
+        Ok(Validated {
+            chats: self.chats.len(),
+            before,
+            after: scored.figures(risk),
+            threshold_was_raised,
+        })
+    }
 }

@@ -6,13 +6,14 @@ use rand::SeedableRng;
 use rand_pcg::Pcg64Mcg;
 use rayon::prelude::*;
 use turnlight_chat::Document;
-use turnlight_model::{Documents, Model, ScoreError, Sentences};
+use turnlight_model::{Documents, Message, Model, ScoreError, Sentences, Task};
 
+use crate::error::TrainError;
 use crate::example::Example;
-use crate::fit::{Lessons, fit};
+use crate::fit::{Lessons, Progress, fit};
 use crate::holdout::{Member, divide, fingerprint};
-use crate::settings::Recipe;
-use crate::{Progress, Settings, Start, TrainError, start};
+use crate::settings::{Recipe, Settings, Start};
+use crate::start;
 
 const VALIDATION_SHARE: f64 = 0.05;
 const TOKEN_BUDGET: usize = 800;
@@ -63,15 +64,15 @@ pub fn train_on_documents(
     )?;
 
     let texts: Vec<&str> = training.iter().map(|document| document.text.as_str()).collect();
-    let task = Documents { classes: classes.clone(), token_budget: TOKEN_BUDGET };
-    let mut parts = start::untrained(*preset, vectors.as_deref(), Some(task), &texts, random)?;
-    parts.name.clone_from(&settings.name);
+    let task = Task::Documents(Documents { classes: classes.clone(), token_budget: TOKEN_BUDGET });
+    let masked = || texts.par_iter().map(|text| turnlight_mask::mask(text)).collect();
+    let vocabulary = start::vocabulary(*preset, vectors.as_deref(), &texts, masked)?;
+    let start = start::untrained(*preset, task, vocabulary, random)?;
     let example = |document: &Document| {
-        let sentences = Sentences::read(&document.text, &parts.tokenizer, TOKEN_BUDGET).read;
-        Example::whole(
-            sentences.into_iter().map(|(_, tokens)| tokens.ids).collect(),
-            class(document),
-        )
+        let read =
+            Sentences::read(&document.text, start.vocabulary().tokenizer(), TOKEN_BUDGET).read;
+        let sentences = read.into_iter().map(|(_, tokens)| Message::whole(tokens.ids));
+        Example::whole(sentences.collect(), class(document))
     };
     let examples =
         |documents: &[Document]| -> Vec<Example> { documents.par_iter().map(example).collect() };
@@ -81,7 +82,8 @@ pub fn train_on_documents(
         rehearsal: &[],
         fine_tuning: false,
     };
-    fit(&mut parts, &lessons, Recipe::DOCUMENTS.with(settings), random, report);
+    let (mut parts, _) = fit(&start, &lessons, Recipe::DOCUMENTS.with(settings), random, report)?;
+    parts.name.clone_from(&settings.name);
 
     let bytes = parts.to_bytes();
     let model = Model::from_bytes(&bytes)?;

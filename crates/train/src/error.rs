@@ -19,6 +19,24 @@ pub enum TrainError {
         "the validation data needs examples of at least two classes that are not also in the training data"
     )]
     UnusableValidation,
+    /// The wait for a person could not be cut off. It holds a turn that shows this.
+    #[error(
+        "the last turns give the label away: handed-over chats end with messages such as {0:?}, \
+         which look like the wait for a person. A model that learned them would fire too late. \
+         Give each such chat a \"handoff_at\": the last customer turn before its wait began"
+    )]
+    Queue(String),
+    /// The labels undo what the model knew.
+    #[error(
+        "these labels would harm the model: its F1 on ordinary chats fell from {before:.2} to {after:.2}. \
+         Check that they mean \"should go to a person\", or add chats of the other class"
+    )]
+    Harmful {
+        /// The F1 of the model that was fine-tuned.
+        before: f64,
+        /// The new one's.
+        after: f64,
+    },
     /// No network has this shape.
     #[error("{0}")]
     Shape(String),

@@ -6,8 +6,9 @@ use rayon::prelude::*;
 use turnlight_metrics::{auc, share};
 use turnlight_model::{Parts, highest};
 
+use crate::error::TrainError;
 use crate::example::Example;
-use crate::settings::Recipe;
+use crate::settings::{Recipe, trains_embeddings};
 use crate::step::Learner;
 
 /// Epochs in a row that may be worse than the best before training stops.
@@ -34,13 +35,14 @@ pub enum Progress {
     Epoch {
         /// The epoch, from 1.
         epoch: usize,
-        /// Accuracy for documents, or AUC for chats, on the validation part.
-        validation: f64,
+        /// Accuracy for documents, or AUC for chats, on the validation part if there is one.
+        validation: Option<f64>,
     },
 }
 
 pub struct Lessons<'a> {
     pub training: &'a [Example],
+    /// Chooses the epoch. Without any, the last is kept.
     pub validation: &'a [Example],
     /// Mixed into every batch, so that what the new labels do not cover is not forgotten.
     pub rehearsal: &'a [Example],
@@ -48,22 +50,19 @@ pub struct Lessons<'a> {
     pub fine_tuning: bool,
 }
 
-/// Trains `parts`, and returns the epoch whose weights it is left with.
+/// Trains from `start`, and returns the best epoch's model and that epoch.
 pub fn fit(
-    parts: &mut Parts,
+    start: &Parts,
     lessons: &Lessons,
     recipe: Recipe,
     random: &mut Pcg64Mcg,
     report: &mut dyn FnMut(Progress),
-) -> usize {
-    let documents = parts.config.documents.is_some();
-    let mut learner = Learner::new(
-        parts,
-        recipe,
-        parts.config.preset.trains_embeddings() && !lessons.fine_tuning,
-    );
-    let mut best =
-        if lessons.fine_tuning { judge(&learner, lessons.validation, documents) } else { f64::MIN };
+) -> Result<(Parts, usize), TrainError> {
+    let documents = start.config().documents().is_some();
+    let train_embeddings = trains_embeddings(start.config().preset) && !lessons.fine_tuning;
+    let mut learner = Learner::new(start, recipe, train_embeddings);
+    let before = lessons.fine_tuning.then(|| judge(&learner, lessons.validation, documents));
+    let mut best = before.flatten().unwrap_or(f64::MIN);
     // Validation judges escalation alone, so marked causes are worth keeping as long as that is no worse.
     let teaches_causes = lessons.training.iter().any(|example| example.causes.is_some());
     let to_beat = if teaches_causes { f64::MIN } else { best };
@@ -82,24 +81,20 @@ pub fn fit(
             learner.learn(&examples, pace(done), random);
             report(Progress::Step {
                 done,
-                tokens: batch.iter().flat_map(|example| &example.turns).map(Vec::len).sum(),
+                tokens: batch.iter().map(|example| example.tokens()).sum(),
             });
         }
         let validation = judge(&learner, lessons.validation, documents);
         report(Progress::Epoch { epoch, validation });
-        best = best.max(validation);
-        if validation >= best - NOISE && validation > to_beat {
+        best = best.max(validation.unwrap_or(best));
+        if validation.is_none_or(|validation| validation >= best - NOISE && validation > to_beat) {
             kept = (epoch, learner.weights.clone());
         } else if epoch - kept.0 >= PATIENCE && 2 * epoch >= recipe.epochs {
             break;
         }
     }
     let (epoch, weights) = kept;
-    parts.han = weights.han;
-    if let Some(table) = weights.table {
-        parts.embeddings = table.into_embeddings(parts.embeddings.idf());
-    }
-    epoch
+    Ok((weights.into_parts(start)?, epoch))
 }
 
 /// A short warm-up, then a straight fall to nearly nothing.
@@ -122,15 +117,15 @@ fn batches<'a, 'b>(mut examples: &'a [&'b Example], size: usize) -> Vec<&'a [&'b
     batches
 }
 
-fn judge(learner: &Learner, examples: &[Example], documents: bool) -> f64 {
+fn judge(learner: &Learner, examples: &[Example], documents: bool) -> Option<f64> {
     let examples: Vec<&Example> = examples.iter().collect();
     let outcomes = batches(&examples, 64).into_par_iter().flat_map_iter(|batch| {
         let scores = learner.scores(batch);
         let mut rows = scores.values.chunks_exact(scores.columns);
         let outcome = |example: &&Example| {
             let riskiest =
-                rows.by_ref().take(example.prefixes.len()).max_by(|a, b| a[0].total_cmp(&b[0]));
-            let riskiest = riskiest.expect("every example has a prefix");
+                rows.by_ref().take(example.moments.len()).max_by(|a, b| a[0].total_cmp(&b[0]));
+            let riskiest = riskiest.expect("every example has a moment");
             (
                 f64::from(riskiest[0]),
                 example.class == Some(if documents { highest(riskiest) } else { 1 }),
@@ -139,9 +134,8 @@ fn judge(learner: &Learner, examples: &[Example], documents: bool) -> f64 {
         batch.iter().map(outcome).collect::<Vec<_>>()
     });
     let outcomes: Vec<(f64, bool)> = outcomes.collect();
-    let figure = match documents {
+    match documents {
         true => share(outcomes.iter().filter(|(_, right)| *right).count(), outcomes.len()),
         false => auc(&outcomes),
-    };
-    figure.expect("validation has two classes")
+    }
 }

@@ -7,7 +7,7 @@ use rand::seq::SliceRandom;
 use rand_pcg::Pcg64Mcg;
 use turnlight_model::for_each_word;
 
-use crate::TrainError;
+use crate::error::TrainError;
 
 /// More than this many examples of one class say little more about a model.
 const MOST_OF_A_CLASS: usize = 4_000;

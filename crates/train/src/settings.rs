@@ -1,8 +1,9 @@
 use std::sync::Arc;
 
+use turnlight_chat::Chat;
 use turnlight_model::{Model, Preset};
 
-use crate::WordVectors;
+use crate::vectors::WordVectors;
 
 /// What training starts from.
 #[derive(Clone)]
@@ -26,6 +27,13 @@ pub struct Settings {
     pub epochs: Option<usize>,
     /// The share of calm chats that may escalate. Without it the threshold maximises F1.
     pub false_alarms: Option<f64>,
+    /// Labelled chats that a trained model already knows, to mix into fine-tuning so that it does not forget.
+    pub rehearsal: Arc<[Chat]>,
+}
+
+/// Whether training a preset from the start changes its word vectors.
+pub fn trains_embeddings(preset: Preset) -> bool {
+    !matches!(preset, Preset::Default | Preset::Paper)
 }
 
 /// The choices that are not.
@@ -43,6 +51,9 @@ pub struct Recipe {
     pub embedding_dropout: f32,
     /// The share of components zeroed in turn and chat vectors.
     pub dropout: f32,
+    /// The share of messages that the turn level knows by their signals and similarities alone.
+    /// It keeps the risk from resting on quirks of the training chats' words.
+    pub message_dropout: f64,
 }
 
 impl Recipe {
@@ -55,9 +66,20 @@ impl Recipe {
         token_dropout: 0.03,
         embedding_dropout: 0.15,
         dropout: 0.2,
+        message_dropout: 0.0,
     };
     pub const FINE_TUNING: Self =
         Self { batch_size: 32, learning_rate: 2e-3, weight_decay: 0.0, ..Self::CHATS };
+    pub const CORRECTIONS: Self = Self { epochs: 4, learning_rate: 1e-3, ..Self::FINE_TUNING };
+    pub const PRETRAINING: Self = Self {
+        epochs: 1,
+        batch_size: 64,
+        token_dropout: 0.02,
+        embedding_dropout: 0.1,
+        dropout: 0.2,
+        message_dropout: 0.25,
+        ..Self::CHATS
+    };
     pub const DOCUMENTS: Self = Self {
         epochs: 10,
         batch_size: 32,
@@ -67,6 +89,7 @@ impl Recipe {
         token_dropout: 0.5,
         embedding_dropout: 0.3,
         dropout: 0.3,
+        message_dropout: 0.0,
     };
 
     pub fn with(self, settings: &Settings) -> Self {

@@ -1,116 +1,123 @@
 //! A new model, before it has learned anything.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use rand::RngExt;
 use rand_pcg::Pcg64Mcg;
 use rayon::prelude::*;
-use turnlight_analysis::Thresholds;
 use turnlight_model::{
-    Config, Documents, Embeddings, Han, Matrix, Model, Parts, Precision, Preset, Tokenizer, device,
-    for_each_word,
+    Config, Embeddings, Matrix, Model, Parts, Precision, Preset, Task, Tokenizer, Vocabulary,
+    device, for_each_word,
 };
 
-use crate::{TrainError, WordVectors};
+use crate::error::TrainError;
+use crate::settings::trains_embeddings;
+use crate::vectors::{WordVectors, inverse_frequencies};
 
-/// One LSTM direction, as in the paper.
-const HIDDEN_DIM: usize = 50;
-/// A word joins the vocabulary of trained embeddings if this many texts have it.
-const FEWEST_TEXTS: usize = 2;
+/// A word joins the vocabulary of trained embeddings if this many different chats or documents
+/// have it. A rarer one may be somebody's name or password.
+const FEWEST_USERS: usize = 10;
 const MOST_NEW_WORDS: usize = 80_000;
+/// The logit of a signal that no label has taught, so that it is never reported.
+const UNTAUGHT: f32 = -3.0;
 
-/// `texts` are the training turns or documents.
-pub fn untrained(
+/// The vocabulary for a preset. `texts` are what it will read, and `masked` has the masked text of each chat or document.
+pub fn vocabulary(
     preset: Preset,
     vectors: Option<&WordVectors>,
-    documents: Option<Documents>,
     texts: &[&str],
-    random: &mut Pcg64Mcg,
-) -> Result<Parts, TrainError> {
-    let (mut tokenizer, mut embeddings) = match vectors {
-        Some(WordVectors { entries, vectors }) => {
-            let tokenizer = Tokenizer::new(entries.join("\n"));
-            let precision =
-                if preset == Preset::Default { Precision::Int4 } else { Precision::Int8 };
-            let embeddings =
-                Embeddings::quantise(vectors, inverse_frequencies(&tokenizer, texts), precision);
-            (tokenizer, embeddings)
+    masked: impl FnOnce() -> Vec<String>,
+) -> Result<Vocabulary, TrainError> {
+    let precision = if preset == Preset::Default { Precision::Int4 } else { Precision::Int8 };
+    let vocabulary = match vectors {
+        Some(vectors) => {
+            let (tokenizer, embeddings) = vectors.quantise(texts, precision);
+            Vocabulary::new(tokenizer, embeddings, None).map_err(TrainError::Shape)?
         }
-        None => {
-            let Parts { tokenizer, embeddings, .. } = Model::bundled()?.parts().clone();
-            (tokenizer, embeddings)
-        }
+        None => Model::bundled()?.parts().vocabulary().clone(),
     };
-    if preset.trains_embeddings() {
-        (tokenizer, embeddings) = with_words_of(texts, &tokenizer, &embeddings);
+    match trains_embeddings(preset) {
+        true => with_words(&vocabulary, &common_words(&masked(), vocabulary.tokenizer()), texts),
+        false => Ok(vocabulary),
     }
-    let config =
-        Config { preset, embedding_dim: embeddings.width(), hidden_dim: HIDDEN_DIM, documents };
-    config.check().map_err(TrainError::Shape)?;
-    let han = Han::zeros(&config, &device())
-        .map_weights(|name, weights| initialise(name, weights, random));
-    let thresholds = Thresholds { risk: 0.5, switches: turnlight_switches::Thresholds::PAPER };
-    Ok(Parts { name: String::new(), config, thresholds, tokenizer, embeddings, han })
 }
 
-/// Glorot's uniform weights, and forget gates that start open.
-fn initialise(name: &str, weights: &mut Matrix, random: &mut Pcg64Mcg) {
+/// A preset with random weights.
+pub fn untrained(
+    preset: Preset,
+    task: Task,
+    vocabulary: Vocabulary,
+    random: &mut Pcg64Mcg,
+) -> Result<Parts, TrainError> {
+    // The paper has 50 cells in each direction. Reading both sides in seven languages takes more.
+    let hidden_dim = if preset == Preset::Default { 60 } else { 50 };
+    let config = Config::new(preset, task, vocabulary.embeddings().width(), hidden_dim);
+    let fill = |name: &str, weights: &mut Matrix| initialise(name, weights, &config, random);
+    Parts::new(config.clone(), vocabulary, &device(), fill).map_err(TrainError::Shape)
+}
+
+/// Glorot's uniform weights, forget gates that start open, and signals that start absent.
+fn initialise(name: &str, weights: &mut Matrix, config: &Config, random: &mut Pcg64Mcg) {
     if name.ends_with("gates.bias") {
-        weights.values[HIDDEN_DIM..2 * HIDDEN_DIM].fill(1.0);
+        weights.values[config.hidden_dim..2 * config.hidden_dim].fill(1.0);
+    } else if name == "messages.signals.bias" {
+        weights.values.fill(UNTAUGHT);
+    } else if name == "messages.content.bias" {
+        weights.values.fill(-UNTAUGHT);
+    } else if name == "output.bias" && config.two_sided {
+        weights.values[config.first_signal_output()..].fill(UNTAUGHT);
     } else if !name.ends_with("bias") {
-        let bound =
-            (6.0 / (weights.values.len() / weights.columns + weights.columns) as f32).sqrt();
+        let bound = (6.0 / (weights.rows() + weights.columns) as f32).sqrt();
         weights.values.fill_with(|| random.random_range(-bound..bound));
     }
 }
 
-fn inverse_frequencies(tokenizer: &Tokenizer, texts: &[&str]) -> Vec<f32> {
-    let tokens: Vec<u32> = texts
-        .par_iter()
-        .flat_map_iter(|text| BTreeSet::from_iter(tokenizer.tokenize(text).ids))
-        .collect();
-    let mut counts = vec![0; tokenizer.size()];
-    tokens.into_iter().for_each(|token| counts[token as usize] += 1);
-    // Past one text in a few thousand, rarer says no more, and typos would outweigh the request.
-    let floor = 1.0 + texts.len() as f32 / 3000.0;
-    counts
-        .into_iter()
-        .map(|count| ((texts.len() as f32 + floor) / (count as f32 + floor)).ln())
-        .collect()
+/// The words that many of `texts` use and `known` lacks, the commonest first.
+fn common_words(texts: &[String], known: &Tokenizer) -> Vec<String> {
+    let word_sets: HashSet<BTreeSet<String>> =
+        texts.par_iter().map(|text| plain_words(text)).collect();
+    let mut users: HashMap<&str, usize> = HashMap::new();
+    for word in word_sets.iter().flatten() {
+        *users.entry(word).or_default() += 1;
+    }
+    for entry in known.vocabulary().split('\n') {
+        users.remove(entry);
+    }
+    let mut words: Vec<_> = users.into_iter().filter(|&(_, users)| users >= FEWEST_USERS).collect();
+    words.sort_by(|a, b| b.1.cmp(&a.1).then_with(|| a.0.cmp(b.0)));
+    words.into_iter().take(MOST_NEW_WORDS).map(|(word, _)| word.to_owned()).collect()
 }
 
-/// Adds the words that recur in `texts`, each starting as the mean of its pieces.
-fn with_words_of(
-    texts: &[&str],
-    tokenizer: &Tokenizer,
-    embeddings: &Embeddings,
-) -> (Tokenizer, Embeddings) {
-    let mut counts: HashMap<String, usize> = HashMap::new();
-    for text in texts {
-        let mut words = BTreeSet::new();
-        for_each_word(text, |_, word| words.extend([word.to_owned()]));
-        words.into_iter().for_each(|word| *counts.entry(word).or_default() += 1);
-    }
-    tokenizer.vocabulary().split('\n').for_each(|entry| _ = counts.remove(entry));
-    let mut words: Vec<_> = counts
-        .into_iter()
-        .filter(|(word, count)| *count >= FEWEST_TEXTS && word.len() <= 40)
-        .collect();
-    words.sort_by(|a, b| b.1.cmp(&a.1).then_with(|| a.0.cmp(&b.0)));
+/// Words with digits in them are codes, and are left out however common they are.
+fn plain_words(text: &str) -> BTreeSet<String> {
+    let mut words = BTreeSet::new();
+    for_each_word(text, |_, word| {
+        if word.len() <= 40 && !word.contains(char::is_numeric) {
+            words.insert(word.to_owned());
+        }
+    });
+    words
+}
 
-    let mut vocabulary = tokenizer.vocabulary().to_owned();
-    let mut table = embeddings.table();
-    for (word, _) in words.iter().take(MOST_NEW_WORDS) {
-        let pieces = tokenizer.tokenize(word).ids;
-        let vectors = embeddings.vectors(&pieces);
+/// Adds words, each starting as the mean of its pieces. Which languages the result covers is unknown.
+fn with_words(
+    known: &Vocabulary,
+    words: &[String],
+    texts: &[&str],
+) -> Result<Vocabulary, TrainError> {
+    let mut entries = known.tokenizer().vocabulary().to_owned();
+    let mut table = known.embeddings().table();
+    for word in words {
+        let pieces = known.embeddings().vectors(&known.tokenizer().tokenize(word).ids);
         let mean = |column| {
-            (0..pieces.len()).map(|row| vectors.row(row)[column]).sum::<f32>() / pieces.len() as f32
+            (0..pieces.rows()).map(|row| pieces.row(row)[column]).sum::<f32>()
+                / pieces.rows() as f32
         };
         table.values.extend((0..table.columns).map(mean));
-        vocabulary.extend(["\n", word]);
+        entries.extend(["\n", word]);
     }
-    let tokenizer = Tokenizer::new(vocabulary);
+    let tokenizer = Tokenizer::new(entries);
     let embeddings =
         Embeddings::quantise(&table, inverse_frequencies(&tokenizer, texts), Precision::Int8);
-    (tokenizer, embeddings)
+    Vocabulary::new(tokenizer, embeddings, None).map_err(TrainError::Shape)
 }

@@ -1,9 +1,10 @@
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::io::{BufRead, Read};
 
-use turnlight_model::{Matrix, Tokenizer};
+use rayon::prelude::*;
+use turnlight_model::{Embeddings, Matrix, Precision, Tokenizer};
 
-use crate::TrainError;
+use crate::error::TrainError;
 
 /// Files of vectors list common words first, and the rest would only swell the model.
 const MOST_WORDS: usize = 100_000;
@@ -12,11 +13,20 @@ const LONGEST_LINE: usize = 64 << 10;
 /// A vocabulary and its vectors. The first entry stands for unknown words.
 #[derive(Clone, Debug)]
 pub struct WordVectors {
-    pub(crate) entries: Vec<String>,
-    pub(crate) vectors: Matrix,
+    /// The words and word pieces.
+    pub entries: Vec<String>,
+    /// A row for each.
+    pub vectors: Matrix,
 }
 
 impl WordVectors {
+    /// As a model holds them, with their frequencies in `texts`.
+    pub fn quantise(&self, texts: &[&str], precision: Precision) -> (Tokenizer, Embeddings) {
+        let tokenizer = Tokenizer::new(self.entries.join("\n"));
+        let idf = inverse_frequencies(&tokenizer, texts);
+        (tokenizer, Embeddings::quantise(&self.vectors, idf, precision))
+    }
+
     /// Reads GloVe's text format: on each line a word, then its numbers. `##` marks a word piece.
     ///
     /// Words that the tokenizer could never produce are skipped, as is word2vec's header line.
@@ -72,4 +82,19 @@ impl WordVectors {
             _ => Ok(Self { entries, vectors }),
         }
     }
+}
+
+pub fn inverse_frequencies(tokenizer: &Tokenizer, texts: &[&str]) -> Vec<f32> {
+    let tokens: Vec<u32> = texts
+        .par_iter()
+        .flat_map_iter(|text| BTreeSet::from_iter(tokenizer.tokenize(text).ids))
+        .collect();
+    let mut counts = vec![0; tokenizer.size()];
+    tokens.into_iter().for_each(|token| counts[token as usize] += 1);
+    // Past one text in a few thousand, rarer says no more, and typos would outweigh the request.
+    let floor = 1.0 + texts.len() as f32 / 3000.0;
+    counts
+        .into_iter()
+        .map(|count| ((texts.len() as f32 + floor) / (count as f32 + floor)).ln())
+        .collect()
 }

@@ -21,9 +21,18 @@ pub struct Span<'a> {
     pub shade: Shade,
 }
 
-/// A mark for each of a text's words that holds more than an even share of its attention.
+/// Marks the few words of a text that hold most of its attention, in the order of the text.
 pub fn marks(words: &[Word]) -> impl Iterator<Item = Mark> {
-    words.iter().filter_map(|word| {
+    const MOST: usize = 5;
+    /// In a long text many words are above an even share, so a word must also have this share of the top one's.
+    const OF_THE_TOP: f32 = 0.2;
+    let mut ranked: Vec<&Word> = words.iter().collect();
+    ranked.sort_by(|a, b| b.weight.total_cmp(&a.weight));
+    ranked.truncate(MOST);
+    let least = ranked.first().map_or(0.0, |top| top.weight * OF_THE_TOP);
+    ranked.retain(|word| word.weight >= least);
+    ranked.sort_by_key(|word| word.bytes.start);
+    ranked.into_iter().filter_map(|word| {
         let shade = Shade::of_word(word.weight.into(), words.len());
         (shade > Shade::NONE).then(|| Mark { bytes: word.bytes.clone(), shade })
     })

@@ -5,7 +5,7 @@ mod tables;
 use std::io::Write;
 
 use anyhow::{Context, Result, bail, ensure};
-use turnlight_chat::{Chat, Document};
+use turnlight_chat::{Chat, Document, Exchange};
 use turnlight_metrics::{
     CauseAucs, Classified, DocumentEvaluation, Evaluation, Intervals, Summary,
 };
@@ -39,7 +39,7 @@ pub fn run(args: Args) -> Result<()> {
 
     let mut records = args.input.records();
     let bar = progress::bar("Scoring", None);
-    let score = |record: Result<Record>| match (record, info.classes.is_empty()) {
+    let score = |record: Result<Record>| match (record, info.reads_chats) {
         (Ok(Record::Chat(transcript)), true) => Ok(score_chat(&model, transcript.chat)),
         (Ok(Record::Document(document)), false) => Ok(classify(&model, &document)),
         (Ok(Record::Chat(transcript)), false) => {
@@ -100,8 +100,8 @@ fn score_chat(model: &Model, chat: Chat) -> Result<Scored> {
     let chat = chat.cut_at_handoff();
     let thresholds = &model.info().thresholds;
     let trace =
-        |texts: &[&str]| model.trace(texts.iter().copied()).with_context(|| chat.id.clone());
-    let whole = trace(&chat.scored_texts().collect::<Vec<_>>())?;
+        |turns: &[Exchange]| model.trace(turns.iter().cloned()).with_context(|| chat.id.clone());
+    let whole = trace(&chat.exchanges())?;
     let causes = CauseAucs::new(&chat, &whole, thresholds, trace)?;
     Ok(Scored::Chat(Summary::new(&chat, &whole, thresholds), causes.map(Box::new)))
 }

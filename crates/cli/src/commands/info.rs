@@ -30,13 +30,14 @@ pub fn run(args: Args) -> Result<()> {
 }
 
 fn facts(info: &Info) -> Vec<(&'static str, String)> {
-    let reads_chats = info.classes.is_empty();
+    let reads_chats = info.reads_chats;
     let outputs = [
         (true, if reads_chats { "risk" } else { "class" }),
         (info.has_attention, "attention"),
         (info.has_attention && reads_chats, "switch weights"),
         (info.has_cause, "cause"),
         (info.has_reason, "reason"),
+        (info.reads_replies, "need, failed replies"),
     ];
     let outputs: Vec<_> =
         outputs.into_iter().filter_map(|(has, name)| has.then_some(name)).collect();
@@ -49,7 +50,12 @@ fn facts(info: &Info) -> Vec<(&'static str, String)> {
         ("LSTM", format!("{} units in each direction", info.hidden_dim)),
         ("Outputs", outputs.join(", ")),
     ];
+    if !info.languages.is_empty() {
+        facts.push(("Languages", info.languages.join(", ")));
+    }
     if reads_chats {
+        let sides = if info.reads_replies { "the customer and the bot" } else { "the customer" };
+        facts.push(("Reads", sides.into()));
         let (risk, taus) = (info.thresholds.risk, info.thresholds.switches);
         facts.push((
             "Thresholds",

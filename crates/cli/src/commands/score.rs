@@ -85,9 +85,9 @@ pub fn run(args: Args) -> Result<()> {
     unless_unwanted(out.flush(), job.html)?;
     records.summarise();
 
-    let summary = match model.info().classes[..] {
-        [] => format!("Scored {}, of which {escalated} escalated.", count(scored, "chat")),
-        _ => format!("Classified {}.", count(scored, "document")),
+    let summary = match model.info().reads_chats {
+        true => format!("Scored {}, of which {escalated} escalated.", count(scored, "chat")),
+        false => format!("Classified {}.", count(scored, "document")),
     };
     let doubt = (in_doubt > 0).then(|| {
         format!("{} did not escalate, but could not be judged in full.", count(in_doubt, "chat"))

@@ -10,27 +10,36 @@ use anyhow::{Context, Result, bail, ensure};
 use clap::builder::{PossibleValuesParser, RangedU64ValueParser, TypedValueParser};
 use turnlight_chat::{Chat, Document};
 use turnlight_metrics::mean;
-use turnlight_model::{Model, Preset};
+use turnlight_model::Preset;
 use turnlight_train::{
-    ChatFigures, LabelCounts, Progress, Settings, Start, WordVectors, cross_validate,
+    ChatFigures, LabelCounts, Progress, Settings, Start, Validated, WordVectors, cross_validate,
     train_on_chats, train_on_documents,
 };
 use turnlight_transcript::{Record, utf8_stream};
 
 use crate::input::{Input, output_beside};
+use crate::model::ModelArg;
 use crate::output::{self, Kind, safe};
 use crate::{messages, progress};
 
-/// Fine-tunes the bundled model on your chats, or trains a preset from the start
+/// Model-written chats that the bundled model was trained on, for fine-tuning to rehearse.
+const REHEARSAL: [&str; 2] = [
+    include_str!("../../../../data/written/two-sided.jsonl"),
+    include_str!("../../../../data/written/single-messages.jsonl"),
+];
+
+/// Fine-tunes a model on your chats, or trains a preset from the start
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]
     input: Input,
+    #[command(flatten)]
+    model: ModelArg,
     /// The model file to write
     #[arg(long, value_name = "M")]
     out: PathBuf,
     /// Train this network from random weights, instead of fine-tuning
-    #[arg(long, value_name = "P", value_parser = PossibleValuesParser::new(Preset::ALL.map(Preset::name)).try_map(|name| name.parse::<Preset>()))]
+    #[arg(long, value_name = "P", conflicts_with = "model", value_parser = PossibleValuesParser::new(Preset::ALL.map(Preset::name)).try_map(|name| name.parse::<Preset>()))]
     preset: Option<Preset>,
     /// Word vectors in GloVe's text format, instead of the bundled ones
     #[arg(long, value_name = "E", requires = "preset")]
@@ -64,13 +73,19 @@ fn rate(text: &str) -> Result<f64, &'static str> {
 
 pub fn run(mut args: Args) -> Result<()> {
     // Find out now, not after training, if the model could not be saved.
-    let sources = args.input.files.iter().chain(&args.validation).chain(&args.embeddings);
+    let sources = args
+        .input
+        .files
+        .iter()
+        .chain(&args.validation)
+        .chain(&args.embeddings)
+        .chain(&args.model.model);
     let file = output_beside(sources, &args.out, Kind::Model)?;
     let start = match args.preset {
         Some(preset) => {
             Start::Preset(preset, args.embeddings.as_deref().map(read_vectors).transpose()?)
         }
-        None => Start::Model(Model::bundled()?),
+        None => Start::Model(args.model.load()?),
     };
     let settings = Settings {
         start,
@@ -78,6 +93,7 @@ pub fn run(mut args: Args) -> Result<()> {
         seed: args.seed,
         epochs: args.epochs,
         false_alarms: args.false_alarms,
+        rehearsal: rehearsal()?.into(),
     };
 
     let (chats, documents) = read(&args.input)?;
@@ -100,6 +116,17 @@ pub fn run(mut args: Args) -> Result<()> {
     let mut stdout = output::stdout();
     stdout.write_all(&summary)?;
     Ok(stdout.flush()?)
+}
+
+fn rehearsal() -> Result<Vec<Chat>> {
+    let mut chats = Vec::new();
+    for line in REHEARSAL.into_iter().flat_map(str::lines) {
+        let mut chat: Chat = serde_json::from_str(line)?;
+        // The calm ones are known to have no cause.
+        chat.causes.get_or_insert_default();
+        chats.push(chat);
+    }
+    Ok(chats)
 }
 
 fn read_vectors(path: &Path) -> Result<Arc<WordVectors>> {
@@ -138,7 +165,7 @@ fn on_chats(
         "Chats: {escalated} escalated, {calm} not escalated, {unlabelled} unlabelled."
     ));
     ensure!(
-        escalated + calm > 0,
+        escalated + calm > 0 || chats.iter().any(|chat| chat.causes.is_some()),
         "no chat has a label; to label each by whether a person took over, add --label-from agent"
     );
     if let Some(splits) = args.splits {
@@ -159,39 +186,21 @@ fn on_chats(
     }
 
     let trained = train_on_chats(chats, validation, settings, &mut reporter("AUC"))?;
-    writeln!(
-        out,
-        "Trained on {} chats. On {} held out for validation:",
-        trained.training, trained.validation
-    )?;
-    if trained.before.is_some() {
-        writeln!(out, "{:15}{:>7}{:>7}", "", "before", "after")?;
-    }
-    for (name, figure) in FIGURES {
-        let columns: String = trained
-            .before
-            .iter()
-            .chain([&trained.after])
-            .map(|figures| format!("{:>7}", decimal(figure(figures))))
-            .collect();
-        writeln!(out, "  {name:13}{columns}")?;
-    }
-    if trained.epoch == 0 {
-        writeln!(
+    match &trained.validated {
+        Some(validated) => {
+            writeln!(
+                out,
+                "Trained on {} chats. On {} held out for validation:",
+                trained.training, validated.chats
+            )?;
+            describe(validated, trained.epoch, args, out)?;
+        }
+        None => writeln!(
             out,
-            "Validation is no better than before, so the weights are the bundled model's. Only the thresholds are new."
-        )?;
-    } else if trained.before.is_some_and(|before| trained.after.auc <= before.auc) {
-        writeln!(
-            out,
-            "Validation is no better than before at telling which chats escalate. The new weights are kept for the causes that they learned."
-        )?;
-    }
-    let calm = trained.after.confusion.negatives();
-    if args.false_alarms.is_some_and(|rate| rate * (calm as f64) < 1.0) {
-        messages::warn(format_args!(
-            "{calm} calm validation chats are too few to measure that false-alarm rate, so the threshold allows none"
-        ));
+            "Trained on all {} chats, as corrections: they are too few to hold any out, so the thresholds stay. \
+             Check the result on other chats with `turnlight eval`.",
+            trained.training
+        )?,
     }
     let thresholds = trained.model.info().thresholds;
     writeln!(
@@ -200,6 +209,42 @@ fn on_chats(
         thresholds.risk, thresholds.switches.tau_c, thresholds.switches.tau_v
     )?;
     Ok(trained.bytes)
+}
+
+fn describe(validated: &Validated, epoch: usize, args: &Args, out: &mut impl Write) -> Result<()> {
+    let Validated { before, after, threshold_was_raised, .. } = validated;
+    if before.is_some() {
+        writeln!(out, "{:15}{:>7}{:>7}", "", "before", "after")?;
+    }
+    for (name, figure) in FIGURES {
+        let column = |figures| format!("{:>7}", decimal(figure(figures)));
+        writeln!(
+            out,
+            "  {name:13}{}",
+            before.iter().chain([after]).map(column).collect::<String>()
+        )?;
+    }
+    if epoch == 0 {
+        writeln!(out, "Validation is no better than before, so the weights are unchanged.")?;
+    } else if before.is_some_and(|before| after.auc <= before.auc) {
+        writeln!(
+            out,
+            "Validation is no better than before at telling which chats escalate. The new weights are kept for the causes that they learned."
+        )?;
+    }
+    if *threshold_was_raised {
+        writeln!(
+            out,
+            "These chats called for a lower risk threshold, but that would escalate ordinary requests."
+        )?;
+    }
+    let calm = after.confusion.negatives();
+    if args.false_alarms.is_some_and(|rate| rate * (calm as f64) < 1.0) {
+        messages::warn(format_args!(
+            "{calm} calm validation chats are too few to measure that false-alarm rate, so the threshold allows none"
+        ));
+    }
+    Ok(())
 }
 
 fn on_documents(
@@ -259,9 +304,9 @@ fn reporter(figure: &'static str) -> impl FnMut(Progress) {
         Progress::Epoch { epoch, validation } => {
             let seconds = since.take().map_or(1.0, |since| since.elapsed().as_secs_f64());
             let speed = std::mem::take(&mut seen) as f64 / seconds;
-            messages::note(format_args!(
-                "Epoch {epoch}: validation {figure} {validation:.3}, {speed:.0} tokens a second."
-            ));
+            let judged = validation.map(|value| format!("validation {figure} {value:.3}, "));
+            let judged = judged.unwrap_or_default();
+            messages::note(format_args!("Epoch {epoch}: {judged}{speed:.0} tokens a second."));
         }
     }
 }

@@ -31,7 +31,7 @@ pub fn head(info: &Info, privacy: Privacy) -> String {
         header {
             h1 { "Turnlight report" }
             p { "Scored by " (privacy.shown(&info.name)) " (" (info.id) "). " (masking) }
-            @if info.classes.is_empty() { (legend(info)) }
+            @if info.reads_chats { (legend(info)) }
         }
         (PreEscaped("<main>"))
     })

@@ -11,3 +11,4 @@ mod score;
 mod study;
 mod switches;
 mod train;
+mod train_safely;

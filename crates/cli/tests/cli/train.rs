@@ -1,26 +1,40 @@
 use std::fs;
 use std::io::{BufRead, BufReader};
+use std::ops::Range;
 use std::process::Stdio;
 
 use serde_json::{Value, json};
 
 use crate::support::{Outcome, Scratch, repo_file};
 
+const OLD_MODEL: &[u8] = include_bytes!("../../../model/tests/fixtures/chats-v1.safetensors");
 const THINGS: [&str; 8] =
     ["kettle", "laptop", "bike", "sofa", "camera", "watch", "printer", "tent"];
 
-fn lines(records: impl IntoIterator<Item = Value>) -> String {
+pub fn lines(records: impl IntoIterator<Item = Value>) -> String {
     records.into_iter().map(|record| format!("{record}\n")).collect()
 }
 
-fn said(role: &str, text: &str) -> Value {
+pub fn said(role: &str, text: &str) -> Value {
     json!({"role": role, "text": text})
 }
 
 /// A team whose bot cannot handle warranties, which the bundled model has no way to know.
 fn logs() -> Vec<Value> {
+    logs_about(THINGS, 0..240)
+}
+
+/// Other customers of that team, to test on.
+fn later_logs() -> String {
+    lines(logs_about(
+        ["oven", "phone", "mower", "chair", "drill", "lamp", "radio", "desk"],
+        500..560,
+    ))
+}
+
+fn logs_about(things: [&str; 8], numbers: Range<usize>) -> Vec<Value> {
     let chat = |number: usize| {
-        let (escalate, thing) = (number.is_multiple_of(3), THINGS[number % 8]);
+        let (escalate, thing) = (number.is_multiple_of(3), things[number % 8]);
         let topic = if escalate { "warranty" } else { ["delivery", "price"][number % 2] };
         let turns = [
             said("customer", &format!("hello, zorblaxian order {number}")),
@@ -28,20 +42,20 @@ fn logs() -> Vec<Value> {
         ];
         json!({"turns": turns, "escalate": escalate})
     };
-    (0..240).map(chat).collect()
+    numbers.map(chat).collect()
 }
 
-fn train(scratch: &Scratch, records: Vec<Value>, options: &[&str]) -> Outcome {
+pub fn train(scratch: &Scratch, records: Vec<Value>, options: &[&str]) -> Outcome {
     scratch
         .write("logs.jsonl", lines(records))
         .run(&[&["train", "logs.jsonl", "--out", "m.safetensors"], options].concat())
 }
 
-fn model(scratch: &Scratch) -> Vec<u8> {
+pub fn model(scratch: &Scratch) -> Vec<u8> {
     fs::read(scratch.path("m.safetensors")).unwrap()
 }
 
-fn figure(scratch: &Scratch, args: &[&str], pointer: &str) -> f64 {
+pub fn figure(scratch: &Scratch, args: &[&str], pointer: &str) -> f64 {
     let report = scratch.run(&[args, &["--json"]].concat()).succeeds().json().remove(0);
     report
         .pointer(pointer)
@@ -63,8 +77,9 @@ fn fine_tuning_learns_the_labels_keeps_causes_and_reasons_and_stores_no_customer
         outcome.stdout.contains("before  after") && !outcome.stdout.contains("no better"),
         "{outcome:#?}"
     );
-    assert!(figure(&scratch, &["eval", "logs.jsonl"], "/f1") < 0.5);
-    assert!(figure(&scratch, &["eval", "logs.jsonl", "--model", "m.safetensors"], "/f1") > 0.95);
+    scratch.write("later.jsonl", later_logs());
+    assert!(figure(&scratch, &["eval", "later.jsonl"], "/f1") < 0.5);
+    assert!(figure(&scratch, &["eval", "later.jsonl", "--model", "m.safetensors"], "/f1") > 0.95);
     assert!(!model(&scratch).windows(7).any(|bytes| bytes == b"zorblax"));
 
     let written = fs::read_to_string(repo_file("data/support-chats.jsonl")).unwrap();
@@ -122,15 +137,15 @@ fn labels_that_the_bundled_model_already_gets_right_are_said_to_bring_no_gain() 
         json!({"turns": [said("customer", &format!("{text} {number}"))], "escalate": number.is_multiple_of(2)})
     };
     let outcome =
-        train(&Scratch::new(), (0..40).map(chat).collect(), &["--epochs", "1"]).succeeds();
+        train(&Scratch::new(), (0..300).map(chat).collect(), &["--epochs", "1"]).succeeds();
     assert!(
-        outcome.stdout.contains("no better than before, so the weights are the bundled"),
+        outcome.stdout.contains("no better than before, so the weights are unchanged"),
         "{outcome:#?}"
     );
 
     let marked = json!({"turns": [said("customer", "my tent"), said("customer", "a human, please")], "causes": [1]});
     let outcome =
-        train(&Scratch::new(), (0..40).map(chat).chain([marked]).collect(), &["--epochs", "1"])
+        train(&Scratch::new(), (0..300).map(chat).chain([marked]).collect(), &["--epochs", "1"])
             .succeeds();
     assert!(outcome.stdout.contains("kept for the causes"), "{outcome:#?}");
 }
@@ -138,29 +153,28 @@ fn labels_that_the_bundled_model_already_gets_right_are_said_to_bring_no_gain() 
 #[test]
 fn the_false_alarm_rate_sets_the_threshold() {
     let scratch = Scratch::new();
-    let mut training = logs();
-    scratch.write("validation.jsonl", lines(training.split_off(180)));
-    for (rate, calm_chats_flagged) in [("0", 0.0), ("0.26", 0.25)] {
-        train(
-            &scratch,
-            training.clone(),
-            &["--epochs", "1", "--validation", "validation.jsonl", "--false-alarms", rate],
-        )
-        .succeeds();
-        let found = figure(
-            &scratch,
-            &["eval", "validation.jsonl", "--model", "m.safetensors"],
-            "/live/false_alarm_rate/value",
-        );
-        assert_eq!(found, calm_chats_flagged);
-    }
+    // A fifth of the questions about warranties were settled by the bot, so catching the rest has a price.
+    let mut validation = logs_about(THINGS, 300..420);
+    validation.iter_mut().step_by(15).for_each(|chat| chat["escalate"] = json!(false));
+    scratch.write("validation.jsonl", lines(validation));
+    let outcome = |rate| {
+        let options = ["--epochs", "2", "--validation", "validation.jsonl", "--false-alarms", rate];
+        train(&scratch, logs(), &options).succeeds();
+        let eval = ["eval", "validation.jsonl", "--model", "m.safetensors"];
+        ["/live/false_alarm_rate/value", "/live/recall/value"]
+            .map(|pointer| figure(&scratch, &eval, pointer))
+    };
+    let ([strict_alarms, strict_recall], [lax_alarms, lax_recall]) =
+        (outcome("0"), outcome("0.26"));
+    assert!(strict_alarms == 0.0 && strict_recall < 1.0 && lax_recall == 1.0);
+    assert_eq!(lax_alarms, 8.0 / 88.0);
     assert_eq!(train(&scratch, logs(), &["--false-alarms", "5"]).code, Some(2));
 }
 
 #[test]
 fn data_that_cannot_be_learned_from_is_refused_and_the_old_model_stays() {
     let scratch = Scratch::new();
-    scratch.write("m.safetensors", "the old model");
+    scratch.write("m.safetensors", OLD_MODEL);
     let labelled = |label: Value| {
         Vec::from_iter(
             logs().into_iter().map(|chat| json!({"turns": chat["turns"], "escalate": label})),
@@ -171,7 +185,6 @@ fn data_that_cannot_be_learned_from_is_refused_and_the_old_model_stays() {
         (labelled(Value::Null), "has a label"),
         (labelled(json!(false)), "escalate: false, which is one class"),
         (labelled(json!(true)), "escalate: true, which is one class"),
-        (logs()[..3].to_vec(), "too few"),
         (
             [logs(), vec![json!({"turns": [said("customer", "hi")], "causes": [2]})]].concat(),
             "line 241",
@@ -181,8 +194,9 @@ fn data_that_cannot_be_learned_from_is_refused_and_the_old_model_stays() {
     ];
     for (records, cause) in cases {
         train(&scratch, records, &[]).fails_with(cause);
-        assert_eq!(model(&scratch), b"the old model");
+        assert_eq!(model(&scratch), OLD_MODEL);
     }
+    train(&scratch, logs()[..3].to_vec(), &["--preset", "default"]).fails_with("too few");
     scratch
         .run(&["train", "logs.jsonl", "--out", "nowhere/m.safetensors"])
         .fails_with("cannot write");
@@ -192,14 +206,14 @@ fn data_that_cannot_be_learned_from_is_refused_and_the_old_model_stays() {
 #[test]
 fn a_killed_run_leaves_the_old_model_and_nothing_else() {
     let scratch = Scratch::new();
-    scratch.write("m.safetensors", "the old model").write("logs.jsonl", lines(logs()));
+    scratch.write("m.safetensors", OLD_MODEL).write("logs.jsonl", lines(logs()));
     let args = ["train", "logs.jsonl", "--out", "m.safetensors", "--epochs", "1000"];
     let mut run = scratch.command(&args).stderr(Stdio::piped()).spawn().unwrap();
     let mut progress = BufReader::new(run.stderr.take().unwrap()).lines();
     assert!(progress.any(|line| line.unwrap().starts_with("Epoch 1")));
     run.kill().unwrap();
     run.wait().unwrap();
-    assert_eq!(model(&scratch), b"the old model");
+    assert_eq!(model(&scratch), OLD_MODEL);
     assert_eq!(fs::read_dir(scratch.path("")).unwrap().count(), 2);
 }
 
@@ -242,7 +256,8 @@ fn the_papers_model_takes_glove_vectors_and_is_evaluated_over_splits() {
 fn the_default_preset_trains_from_random_weights_with_thresholds_of_its_own() {
     let scratch = Scratch::new();
     train(&scratch, logs(), &["--preset", "default", "--epochs", "2"]).succeeds();
-    assert!(figure(&scratch, &["eval", "logs.jsonl", "--model", "m.safetensors"], "/auc") > 0.99);
+    scratch.write("later.jsonl", later_logs());
+    assert!(figure(&scratch, &["eval", "later.jsonl", "--model", "m.safetensors"], "/auc") > 0.99);
     let tau_c = |args: &[&str]| figure(&scratch, args, "/thresholds/tau_c");
     assert!(![0.095, tau_c(&["info"])].contains(&tau_c(&["info", "--model", "m.safetensors"])));
 }

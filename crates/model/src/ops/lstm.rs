@@ -26,20 +26,38 @@ pub enum Pass<'a> {
     Forward,
     /// Last row to first, from zeros.
     Backward,
-    /// One run, first row to last, from the last of these rows of `h` and `c`. Each step adds its own.
-    Resume(&'a mut Matrix),
+    /// One run, first row to last, from where an earlier pass ended.
+    Resume(Resume<'a>),
+}
+
+/// Lets a forward LSTM go on from one call to the next.
+pub struct Resume<'a> {
+    /// `h` and `c` at the start and after each row so far. Each new row adds its own.
+    pub states: &'a mut Matrix,
+    /// For each new row, whether it takes the place of the row before it.
+    pub replaces: &'a [bool],
+}
+
+impl Resume<'_> {
+    fn restore(&mut self, step: usize, hidden: &mut [f32], cell: &mut [f32]) {
+        let rows = self.states.view().rows() - usize::from(self.replaces[step]);
+        self.states.values.truncate(rows * self.states.columns);
+        let (last_hidden, last_cell) = self.states.row(rows - 1).split_at(hidden.len());
+        hidden.copy_from_slice(last_hidden);
+        cell.copy_from_slice(last_cell);
+    }
 }
 
 /// One direction of an LSTM over already projected gates. Returns each row's `h`.
 pub fn lstm(gates: Tensor<2>, recurrent: Tensor<2>, runs: &[usize], pass: Pass) -> Tensor<2> {
-    let (reverse, states) = match pass {
+    let (reverse, resume) = match pass {
         Pass::Forward => (false, None),
         Pass::Backward => (true, None),
-        Pass::Resume(states) => (false, Some(states)),
+        Pass::Resume(resume) => (false, Some(resume)),
     };
     let mut runs: Vec<_> = ranges(runs).collect();
     runs.sort_by_key(|run| Reverse(run.len()));
-    binary(gates, recurrent, Lstm { schedule: Schedule { runs, reverse }, states })
+    binary(gates, recurrent, Lstm { schedule: Schedule { runs, reverse }, resume })
 }
 
 #[derive(Clone)]
@@ -59,7 +77,7 @@ impl Schedule {
 
 struct Lstm<'a> {
     schedule: Schedule,
-    states: Option<&'a mut Matrix>,
+    resume: Option<Resume<'a>>,
 }
 
 impl Lstm<'_> {
@@ -79,12 +97,10 @@ impl Lstm<'_> {
         let (mut cell, mut next_cell) = scratch.split_at_mut(abreast * width);
         for group in self.schedule.runs.chunks(ABREAST) {
             cell.fill(0.0);
-            if let Some(states) = &self.states {
-                let last = states.row(states.view().rows() - 1);
-                hidden.copy_from_slice(&last[..width]);
-                cell.copy_from_slice(&last[width..]);
-            }
             for step in 0..group[0].len() {
+                if let Some(resume) = &mut self.resume {
+                    resume.restore(step, hidden, cell);
+                }
                 let mut unfinished = 0;
                 for (row, sums) in
                     self.schedule.rows(group, step).zip(sums.chunks_exact_mut(gates.columns))
@@ -92,7 +108,7 @@ impl Lstm<'_> {
                     sums.copy_from_slice(gates.row(row));
                     unfinished += 1;
                 }
-                if step > 0 || self.states.is_some() {
+                if step > 0 || self.resume.is_some() {
                     let hidden = View { values: &hidden[..unfinished * width], columns: width };
                     add_product(&mut sums[..unfinished * gates.columns], hidden, recurrent);
                 }
@@ -110,7 +126,7 @@ impl Lstm<'_> {
                     advance(simd, &activations, sums, &cell[own], new, kept);
                 }
                 mem::swap(&mut cell, &mut next_cell);
-                if let Some(states) = &mut self.states {
+                if let Some(Resume { states, .. }) = &mut self.resume {
                     states.values.extend_from_slice(hidden);
                     states.values.extend_from_slice(cell);
                 }
@@ -161,7 +177,7 @@ impl Kernel<2> for Lstm<'_> {
 
     #[cfg(feature = "autodiff")]
     fn record(&mut self, inputs @ [gates, recurrent]: [View; 2]) -> (Matrix, super::Backward<2>) {
-        assert!(self.states.is_none(), "training reads whole runs");
+        assert!(self.resume.is_none(), "training reads whole runs");
         let mut kept = Matrix::zeros(gates.rows(), KEPT * recurrent.rows());
         let output = dispatch!(Level::new(), simd => self.run(simd, inputs, Some(&mut kept)));
         let schedule = self.schedule.clone();

@@ -28,6 +28,11 @@ impl Matrix {
         Self { values: vec![0.0; rows * columns], columns }
     }
 
+    /// These values, as that many rows.
+    pub fn with_rows(rows: usize, values: Vec<f32>) -> Self {
+        Self { columns: values.len() / rows, values }
+    }
+
     /// Reads a tensor's values.
     pub fn from_tensor(tensor: Tensor<2>) -> Self {
         let data = tensor.into_data();
@@ -51,6 +56,11 @@ impl Matrix {
 
     pub(crate) fn view(&self) -> View<'_> {
         View { values: &self.values, columns: self.columns }
+    }
+
+    /// The number of rows.
+    pub fn rows(&self) -> usize {
+        self.view().rows()
     }
 
     /// One row.

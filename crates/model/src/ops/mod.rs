@@ -15,11 +15,11 @@ mod rows;
 mod simd;
 
 pub use affine::{affine, affine_tanh, product};
-pub use lstm::{Pass, lstm};
+pub use lstm::{Pass, Resume, lstm};
 pub use matrix::{Matrix, View};
-pub use product::add_product;
+use product::add_product;
 pub use rows::{gather, join, peak, pool, ranges};
-pub use simd::WIDEST_VECTOR;
+pub use simd::{WIDEST_VECTOR, dot_product};
 
 /// Given the inputs, the output, its gradient and which gradients are wanted: those gradients.
 #[cfg(feature = "autodiff")]

@@ -18,8 +18,8 @@ pub fn ranges(runs: &[usize]) -> impl Iterator<Item = Range<usize>> {
     })
 }
 
-/// The given rows, in the given order.
-pub fn gather(input: Tensor<2>, rows: &[usize]) -> Tensor<2> {
+/// The given rows, in the given order. `None` gives a row of zeros.
+pub fn gather(input: Tensor<2>, rows: &[impl Copy + Into<Option<usize>>]) -> Tensor<2> {
     unary(input, Gather(rows))
 }
 
@@ -38,21 +38,27 @@ pub fn peak(input: Tensor<2>, runs: &[usize]) -> Tensor<2> {
     unary(input, Peak(runs))
 }
 
-struct Gather<'a>(&'a [usize]);
+struct Gather<'a, R>(&'a [R]);
 
-impl Kernel<1> for Gather<'_> {
+impl<R: Copy + Into<Option<usize>>> Kernel<1> for Gather<'_, R> {
     fn forward(&mut self, [input]: [View; 1]) -> Matrix {
         let mut values = Vec::with_capacity(self.0.len() * input.columns);
-        self.0.iter().for_each(|&row| values.extend_from_slice(input.row(row)));
+        for &row in self.0 {
+            match row.into() {
+                Some(row) => values.extend_from_slice(input.row(row)),
+                None => values.resize(values.len() + input.columns, 0.0),
+            }
+        }
         Matrix { values, columns: input.columns }
     }
 
     #[cfg(feature = "autodiff")]
     fn record(&mut self, inputs: [View; 1]) -> (Matrix, Backward<1>) {
-        let rows = self.0.to_vec();
+        let rows: Vec<Option<usize>> = self.0.iter().map(|&row| row.into()).collect();
         let backward: Backward<1> = Box::new(move |[input], _, gradient, _| {
             let mut sums = Matrix::zeros(input.rows(), input.columns);
             for (&row, gradient) in rows.iter().zip(gradient.iter()) {
+                let Some(row) = row else { continue };
                 sums.row_mut(row).iter_mut().zip(gradient).for_each(|(sum, term)| *sum += term);
             }
             [Some(sums)]

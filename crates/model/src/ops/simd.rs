@@ -101,6 +101,10 @@ pub fn tanh_in_place(values: &mut [f32]) {
     dispatch!(Level::new(), simd => run(simd, values));
 }
 
+pub fn dot_product(left: &[f32], right: &[f32]) -> f32 {
+    dispatch!(Level::new(), simd => dot(simd, left, right))
+}
+
 #[inline(always)]
 pub fn dot<S: Simd>(simd: S, left: &[f32], right: &[f32]) -> f32 {
     let (left, right) = (left.chunks_exact(S::f32s::LEN), right.chunks_exact(S::f32s::LEN));

@@ -37,11 +37,23 @@ fn the_longest_pieces_win_and_a_word_with_an_unknown_piece_is_unknown() {
 }
 
 #[test]
+fn capitals_numbers_and_links_get_markers_only_where_the_vocabulary_has_them() {
+    let text = "NO 7741 https://no.example/no no";
+    let marked = Tokenizer::new("[UNK]\nno\n[CAPITALS]\n[NUMBER]\n[LINK]".into()).tokenize(text);
+    assert_eq!(marked.ids, [1, 2, 3, 4, 1]);
+    assert_eq!(
+        Vec::from_iter(marked.words.into_iter().map(|(bytes, _)| &text[bytes])),
+        Vec::from_iter(text.split(' '))
+    );
+    assert_eq!(Tokenizer::new("[UNK]\nno".into()).tokenize("NO 7741 no").ids, [1, 0, 1]);
+}
+
+#[test]
 fn sentences_end_at_stops_and_blank_lines_and_the_budget_says_what_is_left() {
     let model = Model::bundled().unwrap();
     let text = "It costs 3.50 now. \"Really?\" Yes\nindeed\r\n\r\nThe end";
     let read = |budget| {
-        let sentences = Sentences::read(text, &model.parts().tokenizer, budget);
+        let sentences = Sentences::read(text, model.parts().vocabulary().tokenizer(), budget);
         (
             Vec::from_iter(sentences.read.into_iter().map(|(bytes, _)| &text[bytes])),
             sentences.unread_from.map(|at| &text[at..]),
@@ -85,14 +97,14 @@ fn no_word_splits_a_grapheme_and_no_text_escapes_the_budget() {
         let edges: Vec<usize> =
             text.grapheme_indices(true).map(|(at, _)| at).chain([text.len()]).collect();
         let mut end = 0;
-        for (bytes, _) in model.parts().tokenizer.tokenize(&text).words {
+        for (bytes, _) in model.parts().vocabulary().tokenizer().tokenize(&text).words {
             assert!(
                 end <= bytes.start && edges.contains(&bytes.start) && edges.contains(&bytes.end),
                 "{text:?}"
             );
             end = bytes.end;
         }
-        let sentences = Sentences::read(&text, &model.parts().tokenizer, 20).read;
+        let sentences = Sentences::read(&text, model.parts().vocabulary().tokenizer(), 20).read;
         assert!(
             (1..700).contains(&sentences.iter().map(|(_, tokens)| tokens.ids.len()).sum::<usize>()),
             "{text:?}"

@@ -114,7 +114,7 @@ pub fn Make(props: &MakeProps) -> Html {
             });
         }
     };
-    let reads_chats = info.classes.is_empty();
+    let reads_chats = info.reads_chats;
     let disabled = matches!(*stage, Stage::Scoring(_))
         || !reads_chats
         || file.chats.is_empty()

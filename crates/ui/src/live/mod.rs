@@ -41,7 +41,7 @@ const REPLAY_MS: usize = 15_000;
 #[component]
 pub fn Live() -> Html {
     let model = use_model();
-    let is_chat = model.info().classes.is_empty();
+    let is_chat = model.info().reads_chats;
     let latest = use_mut_ref(|| (None, None));
     let (chat_model, document_model) = &mut *latest.borrow_mut();
     *if is_chat { &mut *chat_model } else { &mut *document_model } = Some(model);

@@ -1,0 +1,13 @@
+//! Builds the bundled model from its data, and measures it. Nothing ships this crate.
+
+pub mod build;
+mod disguise;
+pub mod figures;
+mod files;
+pub mod lessons;
+mod pca;
+mod random;
+mod script;
+pub mod sources;
+mod teacher;
+mod vocabulary;

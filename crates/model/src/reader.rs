@@ -1,0 +1,106 @@
+//! The word level when scoring: from texts to their vectors, marks and signals.
+
+use std::ops::Range;
+
+use burn::tensor::Device;
+use turnlight_analysis::{Evidence, Word};
+use turnlight_chat::Signal;
+use turnlight_switches::softmax;
+
+use crate::message::{Message, Said};
+use crate::ops::ranges;
+use crate::parts::Parts;
+use crate::projections::Projections;
+use crate::sketch::{Heard, Sketch};
+use crate::tokenizer::Tokens;
+
+/// All that the word level makes of one message.
+pub struct Understood {
+    pub vector: Vec<f32>,
+    pub sketch: Sketch,
+    /// The attention on each word. Empty for a reply, whose words are not marked.
+    pub words: Vec<Word>,
+    /// The bytes of each sentence.
+    pub sentences: Vec<Range<usize>>,
+    /// Each signal of the message's side, by its text alone.
+    pub evidence: Vec<Evidence>,
+}
+
+/// A model's parts on a device, with what it has cached of each token.
+pub struct Reader {
+    pub parts: Parts,
+    pub device: Device,
+    projections: Projections,
+}
+
+impl Reader {
+    pub fn new(parts: Parts, device: Device) -> Self {
+        let projections = Projections::new(parts.vocabulary().embeddings().idf().len());
+        Self { parts, device, projections }
+    }
+
+    /// Reads one message or more.
+    pub fn read(&self, texts: &[Said]) -> Vec<Understood> {
+        let vocabulary = self.parts.vocabulary();
+        let tokens: Vec<Tokens> =
+            texts.iter().map(|said| vocabulary.tokenizer().tokenize(&said.text)).collect();
+        let message = |(said, tokens)| Message::new(said, tokens, self.parts.config());
+        let messages: Vec<Message> = texts.iter().zip(&tokens).map(message).collect();
+        let messages: Vec<&Message> = messages.iter().collect();
+
+        let ids: Vec<u32> = tokens.iter().flat_map(|tokens| &tokens.ids).copied().collect();
+        let projected = self.projections.of(&ids, &self.parts, &self.device);
+        let read = self.parts.han().read(projected, &messages).into_values();
+
+        let mut understood = Vec::with_capacity(texts.len());
+        let mut first_token = 0;
+        for (row, heard) in read.heard(&messages).into_iter().enumerate() {
+            let (message, tokens) = (messages[row], &tokens[row]);
+            let words = match &read.word_logits {
+                Some(logits) if !message.is_reply => {
+                    weigh_words(tokens, &logits.values[first_token..][..tokens.ids.len()])
+                }
+                _ => Vec::new(),
+            };
+            first_token += tokens.ids.len();
+            let sentences = sentence_bytes(tokens, &message.sentences);
+            understood.push(Understood {
+                vector: read.vectors.row(row).to_vec(),
+                sketch: Sketch::new(vocabulary.embeddings(), message, heard),
+                words,
+                evidence: heard.map_or_else(Vec::new, |heard| evidence(heard, message, &sentences)),
+                sentences,
+            });
+        }
+        understood
+    }
+}
+
+fn weigh_words(tokens: &Tokens, logits: &[f32]) -> Vec<Word> {
+    let weights = softmax(logits);
+    let word = |(bytes, pieces): &(Range<usize>, Range<usize>)| Word {
+        bytes: bytes.clone(),
+        weight: weights[pieces.clone()].iter().sum::<f64>() as f32,
+    };
+    tokens.words.iter().map(word).collect()
+}
+
+fn sentence_bytes(tokens: &Tokens, lengths: &[usize]) -> Vec<Range<usize>> {
+    let word_at = |token: usize| {
+        let index = tokens.words.partition_point(|(_, pieces)| pieces.end <= token);
+        // Only a text without words has a token outside them.
+        tokens.words.get(index).map_or(0..0, |(bytes, _)| bytes.clone())
+    };
+    ranges(lengths)
+        .map(|sentence| word_at(sentence.start).start..word_at(sentence.end - 1).end)
+        .collect()
+}
+
+fn evidence(heard: Heard, message: &Message, sentences: &[Range<usize>]) -> Vec<Evidence> {
+    let of_this_side = |signal: &Signal| signal.is_of_replies() == message.is_reply;
+    let evidence = |signal| {
+        let (sentence, probability) = heard.strongest(signal);
+        Evidence { signal, probability, sentence: sentences[sentence].clone() }
+    };
+    Signal::ALL.into_iter().filter(of_this_side).map(evidence).collect()
+}
