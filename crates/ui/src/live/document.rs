@@ -1,6 +1,7 @@
 use std::rc::Rc;
 
 use turnlight_analysis::DocumentAnalysis;
+use turnlight_analysis::Language;
 use turnlight_analysis::shade::Cell;
 use turnlight_analysis::sheet::{RowKind, Sheet};
 use turnlight_chat::Document;
@@ -136,7 +137,7 @@ fn reading(text: &str, analysis: &DocumentAnalysis, classes: &[String]) -> Html 
                 </div>
                 { for sentences }
             </div>
-            { notices(&sheet) }
+            { notices(&sheet, Language::ENGLISH) }
             { unread.map(|row| start_of(&row.text)) }
         </section>
     }
