@@ -1,5 +1,6 @@
 // Internal: what crates/wasm exports. Kept here so that the glue can be checked without a build.
-import type { Analysis, Brief, ConversationEvents } from "./turnlight.js";
+import type { TurnlightEvents } from "./element.js";
+import type { Analysis } from "./turnlight.js";
 
 /** Names the build. scripts/stamp.sh adds it, here and to the wasm. */
 export const BUILD: string;
@@ -13,7 +14,6 @@ export function mountPage(root: Element): void;
 export class RawModel {
   constructor(bytes: Uint8Array);
   static bundled(): RawModel;
-  share(): RawModel;
   info(): string;
   free(): void;
 }
@@ -29,15 +29,13 @@ export class RawScorer {
 }
 
 export type SessionEvent = {
-  [Type in keyof ConversationEvents]: { type: Type; detail: ConversationEvents[Type]["detail"] };
-}[keyof ConversationEvents];
+  [Type in keyof TurnlightEvents]: { type: Type; detail: TurnlightEvents[Type]["detail"] };
+}[keyof TurnlightEvents];
 
 export class RawSession {
   awaitModel(): void;
   fail(message: string): void;
   useModel(model: RawModel): void;
-  configure(settings: string): void;
-  static check(settings: string): void;
   transcript(text: string, options: string): void;
   append(line: string, options: string): void;
   delete(message: string, options: string): void;
@@ -45,13 +43,12 @@ export class RawSession {
   unusable(why: string): void;
   work(): { events: SessionEvent[]; is_unfinished: boolean };
   analysis(): Analysis | null;
-  brief(): Brief | null;
   note(): string | undefined;
   free(): void;
 }
 
 export class RawView {
-  constructor(parent: Node, copy: (text: string) => Promise<boolean>, correct: (line: string) => void);
+  constructor(parent: Node, copy: (text: string) => Promise<boolean>);
   static styles(): string;
   static rendered(): Promise<void>;
   show(session: RawSession): void;

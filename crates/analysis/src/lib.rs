@@ -7,7 +7,6 @@
 mod analysis;
 mod document;
 mod findings;
-mod policy;
 pub mod shade;
 pub mod sheet;
 mod trace;
@@ -15,6 +14,5 @@ mod wording;
 
 pub use analysis::{Analysis, FoundReason, Thresholds};
 pub use document::{DocumentAnalysis, Sentence};
-pub use policy::{Policy, PolicyError, RuleHit};
 pub use trace::{Evidence, Reading, Step, Trace, Word};
-pub use wording::{Language, Phrase, count};
+pub use wording::count;

@@ -1,7 +1,6 @@
 use std::rc::Rc;
 
 use turnlight_analysis::DocumentAnalysis;
-use turnlight_analysis::Language;
 use turnlight_analysis::shade::Cell;
 use turnlight_analysis::sheet::{RowKind, Sheet};
 use turnlight_chat::Document;
@@ -137,7 +136,7 @@ fn reading(text: &str, analysis: &DocumentAnalysis, classes: &[String]) -> Html 
                 </div>
                 { for sentences }
             </div>
-            { notices(&sheet, Language::ENGLISH) }
+            { notices(&sheet) }
             { unread.map(|row| start_of(&row.text)) }
         </section>
     }

@@ -29,10 +29,9 @@ use turnlight_chat::Chat;
 use turnlight_model::Model;
 use yew::prelude::*;
 
-use crate::models::use_models;
 use crate::{
-    ChatFile, DropZone, FileButton, Kept, ModelAction, Notice, focus, soon, use_chat_file,
-    use_model, use_navigation,
+    ChatFile, DropZone, FileButton, Kept, Notice, focus, soon, use_chat_file, use_model,
+    use_navigation,
 };
 
 /// A replay lingers on each turn, but a long one hurries to end in about this time.
@@ -117,21 +116,9 @@ fn ChatView(props: &ViewProps) -> Html {
     }));
     let onfile = intake::use_model_or(opener.open.clone());
     use_page_paste(props.is_shown, opener.open.clone());
-    // An error is about what was last tried. Once the chat moves on, it would only mislead.
-    let (models, dismiss_refusal) = (use_models(), opener.dismiss_refusal.clone());
-    use_effect_with(state.chat.clone(), move |_| {
-        dismiss_refusal.emit(());
-        if models.error.is_some() {
-            models.dispatch(ModelAction::Dismiss);
-        }
-    });
-    let onfile = use_callback((onfile, act.clone()), |picked, (onfile, act)| {
-        act.emit(Action::Dismiss);
-        onfile.emit(picked);
-    });
     let pasting = use_state_eq(|| false);
     let set_pasting = use_callback(pasting.setter(), |open, pasting| pasting.set(open));
-    let (message_box, panel) = (use_node_ref(), use_node_ref());
+    let message_box = use_node_ref();
 
     // What was said about a file no longer applies once its chats are gone.
     let leave = use_callback((act.clone(), opener.dismiss.clone()), |action, (act, dismiss)| {
@@ -152,7 +139,7 @@ fn ChatView(props: &ViewProps) -> Html {
         <DropZone class="tl-live tl-stack" onfile={&onfile} onseveral={&opener.open_several}>
             <p class="tl-intro">
                 <strong>{ "See which customer turns made a bot chat fail." }</strong>
-                { " The brief quotes them, and their rows are tinted. Nothing leaves this page." }
+                { " The deeper the blue, the more a turn mattered. Nothing leaves this page." }
             </p>
             <div class="tl-toolbar">
                 // Only Explore opens a named chat that is not among the file's.
@@ -178,14 +165,14 @@ fn ChatView(props: &ViewProps) -> Html {
                 <Notice ondismiss={act.reform(|()| Action::Dismiss)}>{ error }</Notice>
             }
             <div class="tl-columns">
-                { chat_panel(&state, &act, &opener.open, &message_box, &panel) }
+                { chat_panel(&state, &act, &opener.open, &message_box) }
                 <div class="tl-stack">
                     { risk_panel(&state) }
                     if state.model.info().has_attention {
                         <HeatMap scorer={state.scorer.clone()} turns={state.scored} scorings={state.scorings}
                             analysis={state.analysis.clone()} tau_c={state.thresholds.switches.tau_c} />
                     }
-                    <ThresholdControls thresholds={state.thresholds} model={state.model.clone()} turns={state.turns} act={&act} />
+                    <ThresholdControls thresholds={state.thresholds} model={state.model.clone()} act={&act} />
                 </div>
             </div>
         </DropZone>

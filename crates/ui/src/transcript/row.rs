@@ -1,6 +1,5 @@
 use std::rc::Rc;
 
-use turnlight_analysis::Language;
 use turnlight_analysis::shade::{self, Column};
 use turnlight_analysis::sheet::{Remark, Row, RowKind, Tone};
 use turnlight_chat::Role;
@@ -14,28 +13,24 @@ use crate::{ShadedText, cell};
 pub struct RowViewProps {
     pub row: Row,
     pub columns: Rc<[Column]>,
-    pub language: Language,
 }
 
 #[component]
-pub fn RowView(RowViewProps { row, columns, language }: &RowViewProps) -> Html {
-    let language = *language;
+pub fn RowView(RowViewProps { row, columns }: &RowViewProps) -> Html {
     let explaining = use_state_eq(|| false);
     let text = html! {
         <>
             <ShadedText text={row.text.clone()} marks={row.marks.clone()} />
-            { for row.remarks.iter().map(|&remark| tag(remark, language)) }
+            { for row.remarks.iter().copied().map(tag) }
         </>
     };
-    let Some(turn) = row.turn() else { return unscored(row, text, language) };
+    let Some(turn) = row.turn() else { return unscored(row, text) };
 
     let explain = {
         let explaining = explaining.setter();
         Callback::from(move |on| explaining.set(on))
     };
-    let fired = row.fired.filter(|_| columns.contains(&Column::Switch)).map(|fired| {
-        Vec::from_iter(shade::fired_in_words(fired).into_iter().map(|phrase| language.say(phrase)))
-    });
+    let fired = row.fired.filter(|_| columns.contains(&Column::Switch)).map(shade::fired_in_words);
     let cells = columns.iter().map(|&column| match row.cell(column) {
         Some(weight) => cell(weight, Some(column)),
         None => html! { <div role="cell" class="tl-cell" /> },
@@ -77,10 +72,10 @@ pub fn RowView(RowViewProps { row, columns, language }: &RowViewProps) -> Html {
     }
 }
 
-fn unscored(row: &Row, text: Html, language: Language) -> Html {
+fn unscored(row: &Row, text: Html) -> Html {
     let class = match row.kind {
-        RowKind::Divider(phrase) => {
-            let words = language.say(phrase);
+        RowKind::Divider => {
+            let words = AttrValue::Rc(row.text.clone());
             return html! { <div role="row" class="tl-divider"><div role="cell">{ words }</div></div> };
         }
         RowKind::Message(Role::Customer) => "tl-row tl-unscored",
@@ -88,13 +83,13 @@ fn unscored(row: &Row, text: Html, language: Language) -> Html {
     };
     html! {
         <div role="row" {class}>
-            <div role="rowheader" class="tl-who">{ row.label(language) }</div>
+            <div role="rowheader" class="tl-who">{ row.label() }</div>
             <div role="cell" class="tl-message">{ text }</div>
         </div>
     }
 }
 
-fn tag(remark: Remark, language: Language) -> Html {
+fn tag(remark: Remark) -> Html {
     let class = match remark.tone() {
         // The row's tint says this to those who can see it.
         _ if remark == Remark::KeyTurn => "tl-hidden",
@@ -103,10 +98,10 @@ fn tag(remark: Remark, language: Language) -> Html {
         Tone::Plain => "tl-tag",
     };
     let Some(turn) = remark.link() else {
-        return html! { <span {class}>{ remark.in_language(language) }</span> };
+        return html! { <span {class}>{ remark.in_words() }</span> };
     };
     let onclick = move |event: MouseEvent| go_to(&event, |_| turn);
-    html! { <button type="button" {class} {onclick}>{ remark.in_language(language) }</button> }
+    html! { <button type="button" {class} {onclick}>{ remark.in_words() }</button> }
 }
 
 fn target_matches(event: &Event, selector: &str) -> bool {
