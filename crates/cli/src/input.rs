@@ -187,6 +187,7 @@ fn remedy(doubt: &Doubt) -> String {
         Doubt::Guessed(column, _) | Doubt::NoSuchField(column, _) => {
             format!("name the right one with --{column}-column")
         }
+        Doubt::NoSpeaker(_) => "put a name before it if it is a message".into(),
         Doubt::OneChat => "give --chat-column HEADER, or \"\" if that is right".into(),
         Doubt::NotALabel(_) => {
             "name another with --label-column, or give --label-from agent".into()
@@ -197,7 +198,7 @@ fn remedy(doubt: &Doubt) -> String {
         Doubt::BotCalled(name) => {
             format!("give --agent {name:?} if that is a person, or --bot {name:?} if not")
         }
-        Doubt::NotASpeaker(name) => {
+        Doubt::NotASpeaker(name) | Doubt::MaybeLabel(name) => {
             format!("give --agent {name:?} if that is a person, or --not-speaker {name:?} if not")
         }
     }

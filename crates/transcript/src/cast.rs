@@ -8,9 +8,9 @@ use crate::draft::Draft;
 use crate::entry::Event;
 use crate::options::name_key;
 use crate::speaker::{
-    Speaker, hinted_role, is_among, is_machinery, is_note, may_mean_bot, usual_role,
+    Speaker, hinted_role, is_machinery, is_note, is_own_name, may_mean_bot, usual_role,
 };
-use crate::{Doubt, Options, Part, Survey};
+use crate::{Doubt, Options, Part, Survey, column_key};
 
 const CUSTOMER: Part = Part::Speaks(Role::Customer);
 const BOT: Part = Part::Speaks(Role::Bot);
@@ -166,7 +166,7 @@ struct Scene<'a> {
 
 impl<'a> Scene<'a> {
     fn new(draft: &Draft, company: &Company<'a>, known: &BTreeMap<&Speaker, Known>) -> Self {
-        let is_human = |speaker: &Speaker| speaker.word.eq_ignore_ascii_case("human");
+        let is_human = |speaker: &Speaker| column_key(&speaker.word) == "human";
         let has_other_customer = company
             .iter()
             .any(|(speaker, _)| known[speaker].part == Some(CUSTOMER) && !is_human(speaker));
@@ -281,11 +281,7 @@ impl<'a> Scene<'a> {
             cast.parts.insert(Speaker::clone(speaker), part);
             let name = if speaker.name.is_empty() { &speaker.word } else { &speaker.name };
             let is_common = *chats > MOST_CHATS_OF_A_NAME && chats * 2 > chats_in_all;
-            if part == CUSTOMER
-                && usual_role(name).is_none()
-                && !is_among(&name_key(name), "you me")
-                && !(is_common && speaker.name.is_empty())
-            {
+            if part == CUSTOMER && is_own_name(name) && !(is_common && speaker.name.is_empty()) {
                 cast.customer_names.push(name.clone());
             }
         }

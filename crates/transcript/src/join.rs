@@ -27,8 +27,8 @@ struct Origin {
 
 /// What is waiting to be yielded, in order.
 pub(crate) enum Waiting {
-    Record(Record, usize),
-    Conversation(Draft),
+    Record(Box<Record>, usize),
+    Conversation(Box<Draft>),
 }
 
 /// Holds records back while more of a conversation may come.
@@ -41,7 +41,7 @@ pub(crate) struct Joiner {
 }
 
 enum Slot {
-    Record(Arc<str>, Record, usize),
+    Record(Arc<str>, Box<Record>, usize),
     Parts(Parts),
 }
 
@@ -55,8 +55,8 @@ impl Slot {
 }
 
 impl Joiner {
-    pub(crate) fn add_record(&mut self, file: &Arc<str>, record: Record, line: usize) {
-        self.load.add(match &record {
+    pub(crate) fn add_record(&mut self, file: &Arc<str>, record: Box<Record>, line: usize) {
+        self.load.add(match &*record {
             Record::Chat(read) => {
                 let turns = &read.chat.turns;
                 Load {
@@ -109,7 +109,7 @@ impl Joiner {
         std::mem::take(self).slots.into_iter().filter_map(|slot| match slot {
             Slot::Record(file, record, line) => Some((file, Waiting::Record(record, line))),
             Slot::Parts(parts) => {
-                parts.merge().map(|(file, draft)| (file, Waiting::Conversation(draft)))
+                parts.merge().map(|(file, draft)| (file, Waiting::Conversation(draft.into())))
             }
         })
     }

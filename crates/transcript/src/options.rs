@@ -66,7 +66,7 @@ fn is_same_name(one: &str, other: &str) -> bool {
 
 /// A name without its case and its kinds of space, which copying from a page changes.
 pub(crate) fn name_key(name: &str) -> String {
-    name.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase()
+    name.trim_start_matches('~').split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase()
 }
 
 /// What a column or JSON field may hold.

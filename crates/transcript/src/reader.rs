@@ -92,8 +92,8 @@ impl<'a> Reader<'a> {
         let mut drafts = Vec::new();
         while let Some((file, waiting)) = held.next() {
             match waiting {
-                Waiting::Record(record, line) => self.emit(&file, record, Some(line)),
-                Waiting::Conversation(draft) => drafts.push(draft),
+                Waiting::Record(record, line) => self.emit(&file, *record, Some(line)),
+                Waiting::Conversation(draft) => drafts.push(*draft),
             }
             let continues =
                 matches!(held.peek(), Some((next, Waiting::Conversation(_))) if *next == file);

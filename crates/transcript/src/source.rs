@@ -19,7 +19,7 @@ const HEAD_BYTES: usize = 64 << 10;
 
 pub(crate) enum Found {
     /// One of our own lines, with its number.
-    Record(Record, usize),
+    Record(Box<Record>, usize),
     Drafts(Drafts),
     Error(ReadError),
 }
@@ -224,10 +224,10 @@ impl Findings {
         match formats::recognise(&value) {
             Some(Shape::Chat) => {
                 let chat = native::chat(&mut value, &self.options, &mut self.survey)?;
-                self.found.push(Found::Record(chat, line));
+                self.found.push(Found::Record(chat.into(), line));
             }
             Some(Shape::Document) if !is_mapped => {
-                self.found.push(Found::Record(native::document(&mut value)?, line));
+                self.found.push(Found::Record(native::document(&mut value)?.into(), line));
             }
             Some(Shape::Conversation(read)) => {
                 read(&value, &mut own)?;

@@ -80,6 +80,11 @@ pub(crate) fn usual_role(word: &str) -> Option<Role> {
     lists.into_iter().find(|(list, _)| is_among(&key, list)).map(|(_, role)| role)
 }
 
+/// Whether a word is someone's name, and not a word for their role.
+pub(crate) fn is_own_name(name: &str) -> bool {
+    usual_role(name).is_none() && !is_among(&column_key(name), "you me")
+}
+
 /// The role that a name such as "Shop Bot" or "Visitor 12" hints at.
 pub(crate) fn hinted_role(name: &str) -> Option<Role> {
     let ends_in_bot = column_key(name).ends_with("bot").then_some(Role::Bot);

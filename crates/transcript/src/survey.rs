@@ -66,6 +66,10 @@ pub enum Doubt {
     BotCalled(String),
     /// A line that starts with this name was taken for part of a message.
     NotASpeaker(String),
+    /// This name comes once, and was taken for a speaker.
+    MaybeLabel(String),
+    /// This line comes before any speaker, so it was left out.
+    NoSpeaker(String),
 }
 
 impl fmt::Display for Doubt {
@@ -85,6 +89,10 @@ impl fmt::Display for Doubt {
             ),
             Self::BotCalled(name) => {
                 write!(f, "no bot speaks, so \"{}\" was taken for the bot", excerpt(name))
+            }
+            Self::NoSpeaker(line) => write!(f, "\"{line}\" has no speaker, so it was left out"),
+            Self::MaybeLabel(name) => {
+                write!(f, "\"{}:\" was read as a speaker, not as part of a message", excerpt(name))
             }
             Self::NotASpeaker(name) => {
                 write!(f, "\"{}:\" was read as part of a message, not as a speaker", excerpt(name))

@@ -1,10 +1,13 @@
 //! Times as logs and spreadsheets write them.
 
+use std::ops::Range;
 use std::time::{Duration, UNIX_EPOCH};
 
 pub(crate) const DAY: f64 = 86_400.0;
 /// The day 1 January 1970, as a spreadsheet counts days.
 pub(crate) const SPREADSHEET_EPOCH: f64 = 25_569.0;
+/// The years 2001 to 2096, in seconds since 1970.
+const RECENT: Range<f64> = 1e9..4e9;
 /// How each month's name starts in English and in the larger languages of Western Europe.
 const MONTHS: [&str; 12] = [
     "jan ene gen",
@@ -71,6 +74,13 @@ impl Time {
         if self.day_first.is_nan() { self.month_first } else { self.day_first }
     }
 
+    /// Whether it is the earlier in every reading that both allow.
+    pub(crate) fn is_before(self, other: Self) -> bool {
+        let readings = [self.day_first - other.day_first, self.month_first - other.month_first];
+        // Two dates that no one reading allows were not written by one clock.
+        readings.iter().all(|&gap| gap.is_nan() || gap < 0.0)
+    }
+
     pub(crate) fn is_settled(self) -> bool {
         self.day_first == self.month_first
     }
@@ -85,6 +95,13 @@ impl Time {
         };
     }
 
+    /// A time that is known to be a date, so that even a whole number may count a spreadsheet's days.
+    pub(crate) fn into_date(self) -> Self {
+        let seconds = (self.value() - SPREADSHEET_EPOCH) * DAY;
+        let is_day = self.scale == Scale::Number && RECENT.contains(&seconds);
+        if is_day { Self::new(seconds.round(), Scale::Calendar) } else { self }
+    }
+
     /// Seconds since 1970, if it names a moment. A number's unit shows in its size.
     pub(crate) fn unix_seconds(self) -> Option<f64> {
         let value = self.value();
@@ -95,7 +112,7 @@ impl Time {
                     (value.fract() != 0.0).then_some((value - SPREADSHEET_EPOCH) * DAY + 0.5);
                 let mut readings =
                     [1.0, 1e3, 1e6, 1e9].map(|unit| value / unit).into_iter().chain(days);
-                readings.find(|seconds| (1e9..4e9).contains(seconds))
+                readings.find(|seconds| RECENT.contains(seconds))
             }
             Scale::Clock | Scale::Relative => None,
         }

@@ -96,6 +96,12 @@ fn files_as_spreadsheets_save_them_read_like_clean_ones() {
     }
 }
 
+#[test]
+fn a_file_as_excel_saves_it_in_western_europe_keeps_its_accents() {
+    let rows = read_rows("x.csv", b"rater;chat;method;rating\r\nZo\xeb;c1;switch;7,5\r\n").unwrap();
+    assert_eq!(rows[0].rater, "Zoë");
+}
+
 fn cells(file: &str, delimiter: u8) -> Vec<Vec<String>> {
     let mut reader = csv::ReaderBuilder::new();
     let reader = reader.delimiter(delimiter).has_headers(false).flexible(true);

@@ -11,7 +11,7 @@ use super::sample::cell_text;
 use crate::draft::{Draft, Drafts, Listing, fill};
 use crate::entry::{Entry, Event};
 use crate::error::excerpt;
-use crate::speaker::{Speaker, is_among, is_note, usual_role};
+use crate::speaker::{Speaker, is_among, is_note, is_own_name, usual_role};
 use crate::time::{Time, has_lost_its_hour};
 use crate::{
     Columns, Format, Options, Problem, Survey, column_key, formats, html, is_rounded_number, pasted,
@@ -216,10 +216,13 @@ impl Layout {
         // A label may stand on every row, or only on the one at which the chat escalated.
         draft.escalate = draft.escalate.max(escalated);
         if draft.started.is_none() {
-            draft.started = self.time(&self.started, item).unwrap_or_default();
+            draft.started = self.time(&self.started, item).unwrap_or_default().map(Time::into_date);
         }
         fill(&mut draft.lang, &self.lang.text(item));
-        fill(&mut draft.customer_name, &self.customer_name.text(item));
+        let name = self.customer_name.text(item);
+        if draft.customer_name.is_none() && !name.is_empty() && is_own_name(&name) {
+            fill(&mut draft.customer_name, &name);
+        }
         if self.vendor.is_newest_first {
             draft.listing = Listing::NewestFirst;
         }

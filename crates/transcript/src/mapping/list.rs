@@ -13,6 +13,9 @@ use crate::json::Lenient;
 use crate::speaker::is_among;
 use crate::{Options, Problem, ReadError, formats};
 
+/// The fields beside a list are looked through anew for each conversation.
+const MOST_OUTER_FIELDS: usize = 500;
+
 /// What a JSON record holds in its lists.
 pub(crate) enum Nesting {
     /// Nothing that matters: the record is itself a message, an exchange or a transcript.
@@ -67,7 +70,10 @@ pub(super) fn nesting_of(fields: &[Field], record: &Value, options: &Options) ->
             && !items.iter().any(|item| formats::has_own_reader(item.own))
             && reads_as_talk(&field::of_json(&field.name, &items), &items)
     });
-    let list = |field: &Field| List { field: field.clone(), outer: fields.to_vec() };
+    let list = |field: &Field| List {
+        field: field.clone(),
+        outer: fields.iter().take(MOST_OUTER_FIELDS).cloned().collect(),
+    };
     let talk = talks.next();
     let by_id =
         || talks.take(GLIMPSE).find_map(|other| talk?.fork(other)).filter(|_| record.is_object());

@@ -13,6 +13,8 @@ use crate::speaker::usual_role;
 use crate::{Format, Problem, ReadError, Row, Table};
 
 const SAMPLE_BYTES: usize = 8 << 20;
+/// Each field that holds JSON as text is looked at in every record.
+const MOST_ENCODED: usize = 32;
 
 struct Record {
     value: Value,
@@ -158,6 +160,7 @@ impl Mapper {
     fn plan(&self, sample: &mut [Record], sink: &mut Sink<'_>) -> Result<Plan, Problem> {
         let mut encoded = self.fields(&items(sample));
         encoded.retain(|field| field.depth() == 1 && is_encoded(field, sample));
+        encoded.truncate(MOST_ENCODED);
         sample.iter_mut().for_each(|record| decode(&encoded, &mut record.value));
 
         let mut items = items(sample);
@@ -205,7 +208,10 @@ impl Mapper {
                     None => list.read(&value, line, sink),
                 };
                 return match read {
-                    Err(error) if error.problem != Problem::TooLarge => Ok(sink.strays.push(error)),
+                    Err(error) if error.problem != Problem::TooLarge => {
+                        sink.strays.push(error);
+                        Ok(())
+                    }
                     read => read,
                 };
             }

@@ -62,6 +62,9 @@ pub(super) fn names_a_chat(key: &str) -> bool {
 
 /// A yes or no in a cell.
 pub(super) fn flag(cell: &str) -> Option<bool> {
+    if cell.is_empty() {
+        return None;
+    }
     let word = cell.trim().to_lowercase();
     let word = word.trim_end_matches(".0");
     if is_among(

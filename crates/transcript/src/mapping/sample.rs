@@ -189,7 +189,7 @@ impl<'a> Sample<'a> {
 
 /// A transcript that was stored in one cell, with a line for each message.
 pub(super) fn cell_text(cell: &str) -> String {
-    let is_html = cell.contains("<br") || cell.starts_with("<p");
+    let is_html = cell.contains("<br") || cell.starts_with('<');
     pasted::unfold(&if is_html {
         html::to_text(cell)
     } else {

@@ -44,6 +44,8 @@ pub(super) struct Line<'a> {
     pub(super) rest: &'a str,
     /// What may be a speaker's name, and the text after it.
     pub(super) said: Option<(&'a str, &'a str)>,
+    /// Whether it has text right below it, and none right above.
+    pub(super) is_heading: bool,
 }
 
 impl Line<'_> {
@@ -67,6 +69,10 @@ pub(super) fn lines(text: &str) -> Vec<Line<'_>> {
             _ => lines.push(parse(raw)),
         }
     }
+    for at in 1..lines.len() {
+        let is_first = at == 1 || lines[at - 2].rest.is_empty();
+        lines[at - 1].is_heading = is_first && !lines[at].rest.is_empty();
+    }
     lines
 }
 
@@ -76,12 +82,15 @@ fn parse(raw: &str) -> Line<'_> {
         // After a full time, whatever comes before the colon is a name, commas and all.
         let is_sure =
             style == Style::Bracketed || (style == Style::Dashed && numbers(time).count() > 3);
-        let said = split_name(rest)
-            .filter(|(name, _)| is_name(name) || (is_sure && name.len() <= LONGEST_NAME));
-        if said.is_none() && style == Style::Bracketed && is_name(rest) {
-            return Line { raw, style: Style::Above, time, rest, said: Some((rest, "")) };
-        }
-        return Line { raw, style, time, rest, said };
+        let fits = |name: &str| {
+            is_name(name)
+                || (is_sure && name.len() <= LONGEST_NAME && !name.contains(['"', '„', '“', '«']))
+        };
+        let (style, said) = match split_name(rest).filter(|(name, _)| fits(name)) {
+            None if style == Style::Bracketed && is_name(rest) => (Style::Above, Some((rest, ""))),
+            said => (style, said),
+        };
+        return Line { raw, style, time, rest, said, is_heading: false };
     }
     let (style, time, said) = if let Some((name, time, text)) = time_after_name(line) {
         (Style::AfterName, time, Some((name, text)))
@@ -97,7 +106,7 @@ fn parse(raw: &str) -> Line<'_> {
     } else {
         (Style::Plain, "", None)
     };
-    Line { raw, style, time, rest: line, said }
+    Line { raw, style, time, rest: line, said, is_heading: false }
 }
 
 /// The line without the unseen marks and colour codes that would hide the start of a message.
@@ -121,7 +130,8 @@ fn split_name(line: &str) -> Option<(&str, &str)> {
     let is_clock = name.ends_with(is_digit) && text.starts_with(is_digit);
     // Markdown puts a name in bold, with its colon inside the stars or after them.
     let text = if name.starts_with("**") { text.strip_prefix("**").unwrap_or(text) } else { text };
-    let name = name.trim_matches(is_unseen);
+    // WhatsApp puts a tilde before the name of someone who is not a contact.
+    let name = name.trim_matches(|c| is_unseen(c) || c == '~');
     let name = name.strip_prefix("**").map_or(name, |bold| bold.trim_end_matches('*'));
     (!name.is_empty() && !is_clock && !text.starts_with("//")).then_some((name, text))
 }
@@ -137,10 +147,15 @@ fn leading_time(line: &str) -> Option<(Style, &str, &str)> {
     if let Some((time, rest)) = bracketed_time(line) {
         return Some((Style::Bracketed, time, rest.trim_start_matches([' ', '\t', '-'])));
     }
-    if !line.starts_with(|c: char| c.is_ascii_digit()) {
+    let head = &line[..line.floor_char_boundary(LONGEST_TIME)];
+    // "Jan" and "May" are names too, so a time that starts with a word must have a whole date.
+    let starts_with_date = || {
+        numbers(head).count() > 3
+            && words(head).next().is_some_and(|word| month_named(&word).is_some())
+    };
+    if !line.starts_with(|c: char| c.is_ascii_digit()) && !starts_with_date() {
         return None;
     }
-    let head = &line[..line.floor_char_boundary(LONGEST_TIME)];
     let dashes = [" - ", " – ", " | "].iter().flat_map(|dash| head.match_indices(dash));
     // WhatsApp writes the time in the phone's language, so a word or two in it may be any.
     let is_stamp = |time: &str| {
@@ -157,7 +172,10 @@ fn leading_time(line: &str) -> Option<(Style, &str, &str)> {
                 .is_none_or(|word| word.len() <= 3 && is_among(&word, "am pm m t z h utc gmt uhr"))
     };
     let end = ends.into_iter().find(|&at| is_whole(&line[..at]))?;
-    Some((Style::Bare, &line[..end], line[end..].trim_start()))
+    let (time, rest) = (&line[..end], line[end..].trim_start());
+    let is_name_and_time =
+        rest.is_empty() || (time.starts_with(char::is_alphabetic) && split_name(rest).is_none());
+    (!is_name_and_time).then_some((Style::Bare, time, rest))
 }
 
 /// `Jo (9:14): text`, or Salesforce's `Jo ( 1m 5s ): text`.

@@ -7,59 +7,87 @@ mod notices;
 use std::collections::{BTreeMap, BTreeSet};
 
 use line::{Line, Style};
+use names::is_known;
 
 use crate::draft::{Drafts, Listing};
 use crate::entry::{Entry, Event};
-use crate::speaker::usual_role;
-use crate::time::Time;
+use crate::error::excerpt;
+use crate::speaker::{is_note, usual_role};
+use crate::time::{Scale, Time};
 use crate::{Doubt, Options, Part, Problem, Survey};
+
+/// How far ahead the next message is looked for.
+const LOOKAHEAD_LINES: usize = 50;
 
 /// The entries of a pasted chat, or `None` if the text is not one.
 pub(crate) fn read(text: &str, options: &Options, survey: &mut Survey) -> Option<Vec<Entry>> {
     let is_folded = text.split_once(':').is_some_and(|(name, _)| name.ends_with(" says"));
     let unfolded = is_folded.then(|| unfold(text));
     let mut lines = line::lines(unfolded.as_deref().unwrap_or(text));
-    for line in lines.iter_mut().filter(|line| notices::header(line.rest).is_some()) {
+    for line in lines.iter_mut().filter(|line| notices::header(line).is_some()) {
         line.said = None;
     }
     let style = style(&lines, options)?;
     let speakers = names::speakers(&lines, style, options);
-    let is_known = |name: &&str| options.part_of(name).is_some() || usual_role(name).is_some();
     if speakers.is_empty()
-        || (speakers.len() == 1 && !style.is_timed() && !speakers.iter().any(is_known))
+        || (speakers.len() == 1
+            && !style.is_timed()
+            && !speakers.iter().any(|name| is_known(name, options)))
     {
         return None;
     }
     note_labels(&lines, style, &speakers, options, survey);
 
     let mut writer = Writer::default();
-    for line in &lines {
-        let is_stamped = line.style == style && style.is_timed();
-        let start = line.said.filter(|(name, _)| line.style == style && speakers.contains(name));
-        if let Some(header) = notices::header(line.rest)
-            .filter(|_| line.time.is_empty() || line.style == Style::Above)
-        {
-            let time = line
-                .rest
-                .get("chat started".len()..)
-                .map(|time| time.trim_start_matches([':', ' ']));
-            writer.event(header, time.unwrap_or_default());
-        } else if let Some((name, text)) = start.filter(|(name, _)| !name.starts_with("***")) {
+    let starts_message = |line: &Line<'_>| {
+        line.style == style
+            && line
+                .said
+                .is_some_and(|(name, _)| speakers.contains(name) && !name.starts_with("***"))
+    };
+    for (at, line) in lines.iter().enumerate() {
+        // In brackets, a time with a few words after it looks like a name above its message.
+        let is_bracketed = style == Style::Bracketed
+            && line.style == Style::Above
+            && line.raw.contains([']', ')']);
+        let is_stamped = (line.style == style && style > Style::Above) || is_bracketed;
+        // A time that is out of step with the messages around it was typed into one.
+        let is_in_step = || {
+            let next = lines[at..].iter().take(LOOKAHEAD_LINES).find(|line| starts_message(line));
+            let open = writer.open.as_ref().map_or("", |open| open.time);
+            !is_out_of_step(open, line.time)
+                && !is_out_of_step(line.time, next.map_or("", |next| next.time))
+        };
+        let start = line.said.filter(|_| starts_message(line));
+        if let Some((header, time)) = notices::header(line) {
+            writer.event(header, time);
+        } else if let Some((name, text)) = start {
             writer.start(name, text, line);
-        } else if let Some(notice) = notices::notice(
-            line,
-            is_stamped
-                || (style == Style::Bracketed
-                    && line.raw.starts_with(['[', '('])
-                    && !line.time.is_empty()),
-        ) {
+        } else if let Some(notice) = notices::notice(line, is_stamped && is_in_step()) {
             writer.event(notice, line.time);
         } else {
+            if writer.last_name.is_none() && reads_as_message(line.rest) {
+                survey.doubt(Doubt::NoSpeaker(excerpt(line.rest)));
+            }
             writer.carry_on(line.raw);
         }
     }
     writer.close();
     Some(writer.entries)
+}
+
+/// Whether one clock cannot have written these two times in this order.
+fn is_out_of_step(earlier: &str, later: &str) -> bool {
+    let Some((earlier, later)) = Time::read(earlier).zip(Time::read(later)) else { return false };
+    earlier.scale != later.scale || (later.scale == Scale::Calendar && later.is_before(earlier))
+}
+
+/// Whether a line above the first speaker is more than a title or a date.
+fn reads_as_message(line: &str) -> bool {
+    let lower = line.to_lowercase();
+    let is_title = ["chat", "transcript", "conversation"].iter().any(|word| lower.contains(word));
+    !is_title
+        && line.split_whitespace().filter(|word| word.starts_with(char::is_lowercase)).count() > 1
 }
 
 /// Adds a pasted chat's entries to the conversation at `place`.
@@ -111,15 +139,18 @@ pub(crate) fn unfold(text: &str) -> String {
 fn style(lines: &[Line<'_>], options: &Options) -> Option<Style> {
     let mut uses: BTreeMap<(Style, &str), usize> = BTreeMap::new();
     for line in lines {
-        if let Some((name, _)) = line.said {
+        if let Some((name, _)) = line.said
+            && (line.style != Style::Alone || line.is_heading || is_known(name, options))
+        {
             *uses.entry((line.style, name)).or_default() += 1;
         }
     }
     let mut scores: BTreeMap<Style, usize> = BTreeMap::new();
     for ((style, name), lines) in uses {
-        let is_known = options.part_of(name).is_some() || usual_role(name).is_some();
+        let is_known = is_known(name, options);
         let score = match style {
             Style::Plain | Style::Says | Style::Alone if is_known => 2 * lines,
+            Style::Alone if lines > 1 && names::is_name_like(name) => lines,
             Style::Alone => 0,
             Style::Plain | Style::Says if names::is_label(name) => 0,
             Style::Plain | Style::Says => 2 * lines - 1,
@@ -136,7 +167,7 @@ fn style(lines: &[Line<'_>], options: &Options) -> Option<Style> {
         .map(|(style, _)| style)
 }
 
-/// Lists the names that were read as part of a message, so that the user can say otherwise.
+/// Lists the names that were read as part of a message, or that might have been, so that the user can say otherwise.
 fn note_labels(
     lines: &[Line<'_>],
     style: Style,
@@ -149,12 +180,22 @@ fn note_labels(
         .iter()
         .filter(|line| line.style == style && style != Style::Alone)
         .filter_map(|line| line.said);
+    // With no time to go by, a third name that comes once may just as well be a label.
+    if !style.is_timed() && speakers.len() > 2 {
+        let mut uses: BTreeMap<&str, usize> = BTreeMap::new();
+        starts.clone().for_each(|(name, _)| *uses.entry(name).or_default() += 1);
+        let last_speaker = starts.clone().rfind(|(name, _)| {
+            speakers.contains(name) && uses[name] == 1 && !is_known(name, options)
+        });
+        if let Some((name, _)) =
+            last_speaker.filter(|(name, text)| !names::addresses_someone(text) && !is_note(name))
+        {
+            survey.doubt(Doubt::MaybeLabel(name.into()));
+        }
+    }
     for (name, text) in starts.filter(|(name, _)| !speakers.contains(name) && seen.insert(*name)) {
         survey.meet(name, Part::NotASpeaker, text.trim());
-        if names::is_name_like(name)
-            && usual_role(name).is_none()
-            && options.part_of(name).is_none()
-        {
+        if names::is_name_like(name) && !is_known(name, options) {
             survey.doubt(Doubt::NotASpeaker(name.into()));
         }
     }

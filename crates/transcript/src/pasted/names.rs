@@ -12,14 +12,19 @@ use crate::{Options, Part, column_key};
 const LABEL_WORDS: &str = "note ps nb edit update error subject re date time order ref reference name email mail \
     phone tel mobile address total status question answer from to example id number no code postcode zip city \
     street country account price amount item product size colour color quantity reason issue problem important \
-    warning urgent please step steps option options hours summary link website details tracking delivery invoice message fyi btw also \
+    warning urgent please step steps option options hours summary serial warranty link website details tracking delivery invoice message fyi btw also \
     betreff adresse telefon hinweis nummer objet remarque asunto nota dirección pedido bestellung commande";
 /// Role words that also label things within a message, as in "Model: X200".
 const WEAK_ROLE_WORDS: &str =
     "contact model lead client guest admin operator staff user customer caller";
 const PARTICLES: &str = "de da di do du del della der den des dos das la le van von ter ten te el al bin ibn y e and of the at from";
-const TEAM_WORDS: &str = "support team desk service help helper care shop chat";
+const TEAM_WORDS: &str =
+    "virtual digital online live support team desk service help helper care shop chat";
 const GREETINGS: &str = "hi hello hey hallo hola bonjour ciao olá hoi ok thanks sorry yes";
+
+pub(super) fn is_known(name: &str, options: &Options) -> bool {
+    options.part_of(name).is_some() || usual_role(name).is_some()
+}
 
 /// Whether a name has a word such as "order" or "postcode" in it.
 pub(super) fn is_label(name: &str) -> bool {
@@ -51,9 +56,11 @@ fn is_speech(text: &str) -> bool {
 
 /// Whether a text opens as a message does. What follows a label tends to start in lower case.
 fn is_sentence(text: &str) -> bool {
-    greets(text)
-        || !text.trim_start().starts_with(char::is_lowercase)
-        || text.trim_end().ends_with('?')
+    addresses_someone(text) || !text.trim_start().starts_with(char::is_lowercase)
+}
+
+pub(super) fn addresses_someone(text: &str) -> bool {
+    greets(text) || text.trim_end().ends_with('?')
 }
 
 fn greets(text: &str) -> bool {
@@ -64,6 +71,18 @@ fn greets(text: &str) -> bool {
 struct Start<'a> {
     name: &'a str,
     text: &'a str,
+    /// Whether it stands out as a name above a message does.
+    stands_out: bool,
+}
+
+impl<'a> Start<'a> {
+    fn of(line: &Line<'a>) -> Option<Self> {
+        let (name, text) = line.said?;
+        // "Delivered 10:30" may be a line of a message. A window sets the time further apart.
+        let is_set_apart =
+            line.style == Style::Above && line.raw.trim() != format!("{name} {}", line.time);
+        Some(Self { name, text, stands_out: line.is_heading || is_set_apart })
+    }
 }
 
 /// How a name is used.
@@ -72,6 +91,7 @@ struct Usage {
     first: usize,
     lines: usize,
     speeches: usize,
+    headings: usize,
 }
 
 /// The names that start messages, among the lines of this style.
@@ -81,37 +101,35 @@ pub(super) fn speakers<'a>(
     options: &Options,
 ) -> BTreeSet<&'a str> {
     let of_style = lines.iter().filter(|line| line.style == style);
-    let is_dated = of_style.clone().any(|line| line.said.is_some() && line.is_dated());
-    let is_known = |name: &str| options.part_of(name).is_some() || usual_role(name).is_some();
+    let named = || of_style.clone().filter(|line| line.said.is_some());
+    let is_dated = named().filter(|line| line.is_dated()).count() * 2 > named().count();
+    let is_known = |name: &str| is_known(name, options);
     // Among dated lines, one with a clock alone was more likely typed into a message.
     let is_out_of_place = |line: &Line<'_>| is_dated && !line.is_dated() && style != Style::Above;
     let starts = of_style
         .filter(|line| !is_out_of_place(line) || line.said.is_some_and(|(name, _)| is_known(name)));
-    let starts: Vec<_> =
-        starts.filter_map(|line| line.said).map(|(name, text)| Start { name, text }).collect();
+    let starts: Vec<_> = starts.filter_map(Start::of).collect();
     let mut usages: BTreeMap<&str, Usage> = BTreeMap::new();
     for (place, start) in starts.iter().enumerate() {
         let usage = usages.entry(start.name).or_insert(Usage { first: place, ..Usage::default() });
         usage.lines += 1;
+        usage.headings += usize::from(start.stands_out);
         usage.speeches += usize::from(is_speech(start.text));
     }
-    let is_speaker = |name: &str, usage: &Usage| match style {
-        Style::Bracketed | Style::AfterName => true,
-        Style::Bare | Style::Dashed => {
-            is_dated || is_known(name) || is_note(name) && !is_label(name) || is_name_like(name)
+    let is_speaker = |name: &str, usage: &Usage| match (style, options.part_of(name)) {
+        (Style::Above | Style::Alone, Some(part)) => part != Part::NotASpeaker,
+        (Style::Above, None) => {
+            let is_needed = usages.len() <= 2 || usage.lines > 1 || usage.headings > 0;
+            is_known(name) || (is_name_like(name) && is_needed)
         }
-        Style::Above if options.part_of(name) == Some(Part::NotASpeaker) => false,
-        Style::Above => {
-            is_known(name)
-                || (is_name_like(name)
-                    && (usage.lines > 1 || !name.starts_with(char::is_lowercase)))
+        // A one-word answer looks just like a name alone on its line.
+        (Style::Alone, None) if hinted_role(name) == Some(Role::Bot) => is_name_like(name),
+        (Style::Alone, None) if is_known(name) => usage.lines > 1 || usage.headings > 0,
+        (Style::Alone, None) => is_name_like(name) && !greets(name) && usage.headings > 1,
+        (Style::Bracketed | Style::AfterName, _) => {
+            is_dated || is_known(name) || is_private(name) || !is_label(name)
         }
-        _ => {
-            matches!(options.part_of(name), Some(Part::Speaks(_)))
-                || usual_role(name).is_some() && usage.lines > 1
-                || usage.first == 0 && is_known(name)
-                || hinted_role(name) == Some(Role::Bot) && is_name_like(name)
-        }
+        _ => is_dated || is_known(name) || is_private(name) || is_name_like(name),
     };
     match style {
         Style::Plain | Style::Says => untimed_speakers(&starts, &usages, options),

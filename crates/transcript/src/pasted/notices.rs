@@ -41,17 +41,16 @@ const DELETIONS: [&str; 10] = [
 const CALLS_AND_MEDIA: [&str; 4] =
     ["missed voice call", "missed video call", "null", "live location shared"];
 
-/// The start or end of a chat, as in "Chat started: 2025-03-14 09:13".
-pub(super) fn header(line: &str) -> Option<Event> {
-    let starts_with = |prefix: &str| {
-        line.get(..prefix.len()).is_some_and(|start| start.eq_ignore_ascii_case(prefix))
+/// The start or end of a chat, as in "Chat started: 2025-03-14 09:13", with its time.
+pub(super) fn header<'a>(line: &Line<'a>) -> Option<(Event, &'a str)> {
+    let after = |words: &str| {
+        let (start, time) = line.rest.split_at_checked(words.len())?;
+        let has_time =
+            start.eq_ignore_ascii_case(words) && time.contains(|c: char| c.is_ascii_digit());
+        has_time.then(|| time.trim_start_matches([':', ' ']))
     };
-    let event = if starts_with("chat started") {
-        Event::NewSession
-    } else {
-        starts_with("chat ended").then_some(Event::Notice)?
-    };
-    line.contains(|c: char| c.is_ascii_digit()).then_some(event)
+    let started = after("chat started").map(|time| (Event::NewSession, time));
+    started.or_else(|| Some((Event::Notice, after("chat ended")?)))
 }
 
 /// What a line says has happened, if it is clearly the window's and not the writer's.
@@ -68,7 +67,7 @@ pub(super) fn notice(line: &Line<'_>, is_stamped: bool) -> Option<Event> {
                 .is_some_and(|name| is_name_like(name) && (is_stamped || phrase.contains(" the ")))
         })
     };
-    let is_window_s = is_framed || (is_stamped && line.said.is_none() && line.is_dated());
+    let is_window_s = is_framed || (is_stamped && line.is_dated());
     let lower = if is_window_s || is_stamped { text.to_lowercase() } else { String::new() };
     let mentions = |words: &[&str]| is_window_s && words.iter().any(|word| lower.contains(word));
     if mentions(&["transferr", "queue"]) || TRANSFERS.iter().any(|phrase| lower.starts_with(phrase))

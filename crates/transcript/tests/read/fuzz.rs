@@ -4,8 +4,9 @@ use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::RngSeed;
 use serde_json::{Value, json};
-use turnlight_transcript::{Reader, Record};
+use turnlight_transcript::{Options, Reader, Record};
 
+use crate::cases::{case, cases};
 use crate::samples::{SAMPLES, hints};
 use crate::{gzip, only, sample};
 
@@ -51,7 +52,8 @@ const TOKENS: [&str; 26] = [
 
 fn check_sound(file: &[u8]) {
     let mut items = 0;
-    for item in Reader::new(file, "f", &hints()) {
+    let options = Options { guesses: file.len().is_multiple_of(2), ..hints() };
+    for item in Reader::new(file, "f", &options) {
         items += 1;
         assert!(items <= file.len() + 1, "the reader does not end");
         match item {
@@ -84,6 +86,12 @@ fn pointers(value: &Value, path: String, found: &mut Vec<String>) {
     found.push(path);
 }
 
+fn files() -> Vec<Vec<u8>> {
+    let cases =
+        cases().into_iter().flat_map(|named| std::fs::read(case(named["file"].as_str().unwrap())));
+    SAMPLES.iter().map(|(name, ..)| sample(name)).chain(cases).collect()
+}
+
 fn soup() -> impl Strategy<Value = String> {
     prop::collection::vec(select(&TOKENS[..]), 0..12).prop_map(|tokens| tokens.concat())
 }
@@ -93,13 +101,12 @@ proptest! {
 
     #[test]
     fn damaged_bytes(
-        (name, ..) in select(&SAMPLES[..]),
+        mut file in select(files()),
         edits in prop::collection::vec((any::<Index>(), 0..40_usize, soup()), 1..5),
         is_packed: bool,
     ) {
-        let mut file = sample(name);
         for (place, length, tokens) in edits {
-            let start = place.index(file.len());
+            let start = place.index(file.len() + 1);
             file.splice(start..file.len().min(start + length), tokens.bytes());
         }
         check_sound(&if is_packed { gzip(&file) } else { file });
@@ -107,10 +114,9 @@ proptest! {
 
     #[test]
     fn fields_of_the_wrong_type(
-        (name, ..) in select(&SAMPLES[..10]),
+        mut file in select(files().iter().flat_map(|file| serde_json::from_slice(file)).collect::<Vec<Value>>()),
         edits in prop::collection::vec((any::<Index>(), 0..7_usize, soup()), 1..8),
     ) {
-        let mut file: Value = serde_json::from_slice(&sample(name)).unwrap();
         let mut places = Vec::new();
         pointers(&file, String::new(), &mut places);
         for (place, kind, text) in edits {

@@ -16,6 +16,9 @@ fn guessing() -> Options {
     Options { guesses: true, ..Options::default() }
 }
 
+/// A role and a text.
+type Said = (&'static str, &'static str);
+
 const TWO_CHATS: [&str; 2] = [
     "1 c:my lamp broke b:Which one is it? c:the red one",
     "2 c:opening hours please b:We open at ten.",
@@ -32,7 +35,7 @@ fn a_record_may_be_a_message_an_exchange_or_a_whole_chat() {
             .flat_map(|(id, turns)| turns.iter().map(|(role, text)| write(*id, role, text)));
         lines.collect::<Vec<_>>().join("\n")
     };
-    let each_chat = |write: &dyn Fn(u8, &[(&str, &str)]) -> String| {
+    let each_chat = |write: &dyn Fn(u8, &[Said]) -> String| {
         chats.map(|(id, turns)| write(id, turns)).join("\n")
     };
     let cell = |text: String| format!("\"{}\"", text.replace('"', "\"\""));
@@ -261,6 +264,9 @@ fn the_language_the_start_and_the_customer_s_name_are_kept() {
     let chat = only(file, &Options::default()).chat;
     let kept = [chat.lang, chat.started_at, chat.customer_name].map(Option::unwrap_or_default);
     assert_eq!(kept, ["de-DE", "2025-03-14T09:14:00Z", "Ana Ruiz"]);
+    let chat =
+        only("id,started,transcript\n1,45730,<b>User: a\\nBot: b</b>", &Options::default()).chat;
+    assert_eq!((chat.started_at.as_deref(), chat.turns.len()), (Some("2025-03-14T00:00:00Z"), 2));
 }
 
 #[test]
@@ -277,6 +283,26 @@ fn a_date_with_two_readings_is_settled_by_the_log_or_left_out() {
     assert_eq!(started(&["01/02/2025", "01/13/2025"]).as_deref(), Some("2025-01-02"));
     assert_eq!(started(&["01/02/2025", "01/03/2025"]).as_deref(), Some("2025-01-02"));
     assert_eq!(started(&["01/02/2025"]), None);
+}
+
+#[test]
+fn an_order_that_the_times_alone_do_not_show_is_found() {
+    let chats = ["2 c:a b:b", "1 c:a b:b"];
+    check("chat,time,role,text\n2,9:15,bot,b\n2,9:15,user,a\n1,9:14,bot,b\n1,9:14,user,a", &chats);
+    check("chat,time,role,text\n2,9:15,user,a\n2,9:15,bot,b\n1,9:14,user,a\n1,9:14,bot,b", &chats);
+    check("id,chat,role,text\n4,2,bot,b\n3,2,user,a\n2,1,bot,b\n1,1,user,a", &chats);
+    check("chat,turn,role,text\n2,2,bot,b\n2,1,user,a\n1,1,user,a\n1,2,bot,b", &chats);
+    check("chat,time,role,text\n1,59:58,user,a\n1,00:10,bot,b", &chats[1..]);
+}
+
+#[test]
+fn a_transcript_is_known_by_its_values_before_its_header() {
+    let activities = json!({"activities": [{"type": "message", "from": {"role": 1}, "text": "a"}]});
+    let cell = activities.to_string().replace('"', "\"\"");
+    check(
+        format!("Content,ConversationStartTime,ConversationTranscript,Name\n\"{cell}\",,t1,n"),
+        &["n c:a"],
+    );
 }
 
 #[test]

@@ -6,11 +6,12 @@ use turnlight_transcript::{Doubt, Options, Part};
 use crate::fuzz::seeded;
 use crate::{check, check_with, names, only, surveyed};
 
-const STYLES: [&str; 17] = [
+const STYLES: [&str; 18] = [
     "{name}: {text}",
     "**{name}:** {text}",
     "{name} said:\n{text}\n",
     "[9:14] {name}: {text}",
+    "March 14, 2025 9:14 AM {name}: {text}",
     "9:14 AM {name}: {text}",
     "9:14 PM | {name}: {text}",
     "{name} (09:14:02): {text}",
@@ -27,7 +28,9 @@ const STYLES: [&str; 17] = [
 ];
 const CUSTOMERS: [&str; 5] = ["Ana", "Jan van der Berg", "María de la Cruz", "Visitor 12", "jo_99"];
 const BOTS: [&str; 3] = ["Support bot", "Kettle Shop", "Bot"];
-const INNER_LINES: [&str; 12] = [
+const INNER_LINES: [&str; 14] = [
+    "Delivered 10:30",
+    "12/03/2025, 10:00 - the driver left",
     "Please note: I will cancel",
     "9:30 the driver left",
     "Order ID: 55102",
@@ -62,7 +65,12 @@ proptest! {
 }
 
 #[test]
-fn a_role_word_alone_may_stand_above_its_message() {
+fn a_name_alone_may_stand_above_its_message() {
+    check_with(
+        &names(&["Ana"], &[]),
+        "Ana\na\n\nShop\nb\n\nAna\nRed\n\nShop\nd",
+        &["f c:a b:b c:Red b:d"],
+    );
     check(
         "Customer\nmy lamp broke\n\nBot\nWhich one?\n\nCustomer\nRed",
         &["f c:my lamp broke b:Which one? c:Red"],
@@ -77,8 +85,9 @@ fn what_whatsapp_adds_is_not_a_turn() {
 [14/03/2025, 09:10:03] Ana: <Multimedia omitido>
 [14/03/2025, 09:10:04] Ana: IMG-20250314-WA0001.jpg (Datei angehängt)
 this one
-[14/03/2025, 09:10:05] Ana: Diese Nachricht wurde gelöscht.
-[14/03/2025, 09:10:06] Ana changed their phone number
+[14/03/2025, 09:10:05] Ana changed their phone number
+[14/03/2025, 09:10:05] Ana changed the subject to \"lamp: red\"
+[14/03/2025, 09:10:06] ~\u{202f}Ana: Diese Nachricht wurde gelöscht.
 [14/03/2025, 09:10:07] Shop: I see.";
     check_with(&names(&["Ana"], &[]), file, &["f c:my lamp broke c:this one b:I see."]);
     let chat = only(file, &names(&["Ana"], &[])).chat;
@@ -98,9 +107,23 @@ fn a_name_that_may_be_a_label_is_a_doubt_that_can_be_settled_either_way() {
     );
     check_with(&names(&["Mum"], &[]), file, &["f c:hi c:she paid for it b:I see."]);
 
+    let doubts =
+        surveyed("User: a\nBot: b\nUser: c\nCover: It ran out last week.", &names(&["User"], &[]))
+            .1
+            .doubts;
+    assert_eq!(doubts, [Doubt::MaybeLabel("Cover".into())]);
+
     let file = "User: hi\nBot: Hello.\nTip: Ask me about your order";
     check(file, &["! cannot tell the customer from the bot"]);
     let mut options = Options::default();
     options.assign("Tip", Part::NotASpeaker);
     check_with(&options, file, &["f c:hi b:Hello.\nTip: Ask me about your order"]);
+}
+
+#[test]
+fn words_above_the_first_speaker_are_a_doubt_unless_they_are_a_title() {
+    let doubts =
+        |above| surveyed(format!("{above}\nUser: hi\nBot: Hello."), &Options::default()).1.doubts;
+    assert_eq!(doubts("Transcript of your chat with us"), []);
+    assert_eq!(doubts("it never came"), [Doubt::NoSpeaker("it never came".into())]);
 }

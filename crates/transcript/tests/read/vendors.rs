@@ -210,6 +210,34 @@ fn intercom_reads_every_kind_of_part() {
 }
 
 #[test]
+fn intercom_s_resolution_states_old_and_new_give_the_label() {
+    for (state, label) in [
+        ("routed_to_team", Some(true)),
+        ("escalated", Some(true)),
+        ("procedure_handoff", Some(true)),
+        ("assumed_resolution", Some(false)),
+        ("negative_feedback", None),
+    ] {
+        let mut file = parsed("intercom-conversation.json");
+        file["ai_agent"]["resolution_state"] = state.into();
+        assert_eq!(only(file.to_string(), &Options::default()).chat.escalate, label, "{state}");
+    }
+}
+
+#[test]
+fn every_vendor_with_times_says_when_the_chat_began() {
+    for (name, ..) in
+        SAMPLES.iter().filter(|(name, ..)| !name.contains("openai") && !name.ends_with(".csv"))
+    {
+        let started = only(sample(name), &crate::samples::hints()).chat.started_at;
+        assert!(
+            started.as_ref().is_some_and(|time| time.starts_with("2025-03-14T09:1")),
+            "{name}: {started:?}"
+        );
+    }
+}
+
+#[test]
 fn the_result_of_a_list_call_is_refused() {
     check(
         json!({"conversations": [{"type": "conversation", "id": "1", "source": {}}]}),

@@ -51,7 +51,7 @@ impl Request {
 
 pub struct Outcome {
     pub contents: Rc<ChatFile>,
-    pub report: Report,
+    pub report: Box<Report>,
 }
 
 pub enum Update {
@@ -137,7 +137,7 @@ fn listener(request: &Request, onupdate: Callback<Update>) -> impl FnMut(News) +
         }
         News::Done(report) => {
             let contents = Rc::new(std::mem::take(&mut contents));
-            onupdate.emit(Update::Done(Outcome { contents, report: *report }));
+            onupdate.emit(Update::Done(Outcome { contents, report }));
         }
     }
 }
