@@ -6,7 +6,7 @@ peers := $(TURNLIGHT_CACHE)/torch
 export PEER_PYTHON ?= $(peers)/bin/python
 ndarray_dist := target/bench/ndarray
 
-.PHONY: bench bench-setup bench-ndarray bench-svm foreign-logits
+.PHONY: bench bench-setup bench-ndarray bench-svm bench-topics foreign-logits
 
 $(peers)/bin/python:
 	micromamba create --yes --quiet --prefix $(peers) --override-channels -c conda-forge \
@@ -31,6 +31,10 @@ bench-ndarray: setup ## Build the page on burn-ndarray, for `make bench` to show
 bench-svm: $(PEER_PYTHON) ## Test TF-IDF with a linear SVM on 20 Newsgroups, from the folder DATA
 	$(if $(DATA),,$(error Set DATA to the folder that holds 20news-train.jsonl.gz and 20news-test.jsonl.gz))
 	@$(PEER_PYTHON) bench/svm.py "$(DATA)/20news-train.jsonl.gz" "$(DATA)/20news-test.jsonl.gz"
+
+bench-topics: release $(PEER_PYTHON) ## Test the report's topics beside TF-IDF with k-means, from the folder DATA
+	$(if $(DATA),,$(error Set DATA to the folder that holds utterances.jsonl.gz and clinc150.jsonl.gz))
+	@$(PEER_PYTHON) bench/topics.py target/release/turnlight "$(DATA)"
 
 foreign-logits: $(PEER_PYTHON) ## Export DistilBERT's attention on the demo chats, for `turnlight switches`
 	$(PEER_PYTHON) bench/peers/foreign_logits.py < www/demo-chats.jsonl > docs/distilbert-logits.jsonl

@@ -9,7 +9,7 @@ import { availableParallelism, cpus, loadavg, type } from "node:os";
 import { basename } from "node:path";
 import { figure, whole } from "./figures.js";
 
-const PARTS = ["push", "size", "start", "paint", "open", "train", "score", "memory", "switches"];
+const PARTS = ["push", "size", "start", "paint", "open", "train", "score", "report", "memory", "switches"];
 
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : PARTS;
 if (!chosen.every((part) => PARTS.includes(part))) {

@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { gzipSync } from "node:zlib";
+import { chatButtons, selected, showChats } from "./support/explore.js";
 import { HOSTILE_TEXTS, asLines, assertAccessible, assertFits, button, chatOf, choose, jsonLines } from "./support/index.js";
 import { openPage, repoPath, scoreWithCli, turnlight } from "./support/index.js";
 
@@ -17,13 +18,12 @@ const CHATS = WRITTEN.filter((_, index) => index % 11 === 0).map(({ id, turns, e
 const UNCUT = CHATS.filter((chat) => !chat.handoff_at);
 
 const openChats = (page, contents, name = "chats.jsonl") => choose(page, "Open chats", { [name]: contents });
-const selected = (page, count) => page.getByText(new RegExp(`^${count} chats? selected`)).waitFor();
-const chatButtons = (page) => page.getByRole("table", { name: "Chats" }).locator("td button");
 const menu = (page, name) => page.getByRole("combobox", { name });
 
 async function explore(t, chats, options = {}) {
   const page = await openPage(t, { path: "#explore", ...options });
   await openChats(page, gzipSync(asLines(chats)), "chats.jsonl.gz");
+  await showChats(page);
   await selected(page, chats.length);
   await page.getByRole("region", { name: "Switches" }).waitFor();
   return page;
@@ -151,8 +151,10 @@ test("scores thousands of chats in view of a progress bar, and can be stopped", 
   await button(page, "Close").click();
   await button(page, "Try the demo chats").click();
   const demos = jsonLines(readFileSync(repoPath("www/demo-chats.jsonl"), "utf8"));
+  await showChats(page);
   await selected(page, demos.length);
   await openChats(page, asLines(WRITTEN));
+  await button(page, `Chats: ${WRITTEN.length}`).click();
   await selected(page, WRITTEN.length);
   assert.equal(await chatButtons(page).count(), 20);
 });
@@ -163,6 +165,7 @@ test("says what is wrong with a file, and keeps what it can read", async (t) => 
   await page.getByRole("alert").getByText("Explore is for chats").waitFor();
   await openChats(page, `${asLines(UNCUT.slice(0, 2))}\n{"turns": 3}`);
   await page.getByRole("alert").getByText("line 3").waitFor();
+  await showChats(page);
   await selected(page, 2);
 });
 
@@ -174,6 +177,7 @@ for (const [colorScheme, width] of /** @type {const} */ ([["light", 1280], ["dar
 
     const hostile = HOSTILE_TEXTS.map((text) => ({ ...chatOf([text], text), escalate: false }));
     await openChats(page, asLines([...hostile, ...CHATS]));
+    await showChats(page);
     await page.getByText("As numbers").click();
     await assertAccessible(page);
     await button(page, "Chat").click();

@@ -48,6 +48,7 @@ test("Live judges while the bot has the chat", async (t) => {
 test("Explore says which chats were not fully judged", async (t) => {
   const page = await openPage(t, { path: "#explore" });
   await choose(page, "Open chats", { "chats.jsonl": asLines([QUEUED, RETURNED, NO_BOT, chatOf(CALM, "calm")]) });
+  await button(page, "Chats and figures").click();
   const rowOf = (id) => page.getByRole("row").filter({ has: button(page, id) }).textContent();
   assert.match(await rowOf("queued"), /handed off.*Not fully judged/);
   assert.match(await rowOf("no-bot"), /Not fully judged/);

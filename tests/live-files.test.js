@@ -161,6 +161,7 @@ test("no view offers what the model does not have", async (t) => {
 
   await button(page, "Explore").click();
   await button(page, "Try the demo chats").click();
+  await button(page, "Chats and figures").click();
   await page.getByRole("combobox", { name: "Risk" }).waitFor();
   assert.equal(await page.getByRole("combobox", { name: /Reason|Attention/ }).count(), 0);
 

@@ -55,6 +55,8 @@ async function useThePage(page) {
 
   await click("Explore");
   await upload(".tl-explore", "www/demo-chats.jsonl");
+  await page.waitForSelector(".tl-report-totals");
+  await click("Chats and figures");
   await page.waitForSelector(".tl-explore-findings svg");
   await click("Make a study from these");
   await page.waitForSelector(".tl-studio form .tl-primary:enabled");

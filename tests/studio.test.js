@@ -120,6 +120,7 @@ test("a study made in the page is the one that the CLI makes", async (t) => {
 test("a selection in Explore becomes a study", async (t) => {
   const page = await openPage(t, { path: "#explore" });
   await choose(page, /Open.*chats/, { "chats.jsonl": WRITTEN });
+  await button(page, "Chats and figures").click();
   await button(page, "Make a study from these").click();
   await page.getByText("60 chats in your selection").waitFor();
   await button(page, "Make the study").click();

@@ -19,7 +19,7 @@ const VIEWS = [
     path: "#explore",
     label: "Open chats",
     chats: count(10_000, 300),
-    done: (chats) => [["#app", `(${chats}|${whole(chats)}) chats selected`], ["#app", "Switches"]],
+    done: (chats) => [[".tl-report-totals dd", `^${chats}$`]],
   },
 ];
 

@@ -68,6 +68,11 @@ enum LabelFrom {
 impl Input {
     /// Streams every record in order. Hand each error to [`messages::error`] and carry on.
     pub fn records(&self) -> Records {
+        self.records_in(&self.files)
+    }
+
+    /// The same for other files, read with the same flags.
+    pub fn records_in(&self, paths: &[PathBuf]) -> Records {
         let options = Options {
             customer: self.customer.clone(),
             bot: self.bot.clone(),
@@ -85,7 +90,7 @@ impl Input {
             },
         };
         Records {
-            files: Box::new(files(self.files.clone())),
+            files: Box::new(files(paths.to_vec())),
             reader: Reader::without_files(&options),
             skipped: Skipped::default(),
             incomplete: None,

@@ -16,9 +16,9 @@ fn percent(share: f64) -> String {
 pub fn totals(scored: &Scored) -> Html {
     let (live, chats) = (&scored.live, scored.summaries.len());
     let labelled = live.confusion.positives() + live.confusion.negatives();
-    let escalated = scored.summaries.iter().filter(|chat| chat.escalation.is_some()).count();
-    let in_doubt = scored.coverage.iter().filter(|chat| chat.is_in_doubt).count();
-    let mut counts = vec![("Chats", chats), ("Escalated", escalated)];
+    let flagged = scored.summaries.iter().filter(|chat| chat.escalation.is_some()).count();
+    let in_doubt = scored.digests.iter().filter(|chat| chat.is_in_doubt).count();
+    let mut counts = vec![("Chats", chats), ("Flagged", flagged)];
     counts.extend((in_doubt > 0).then_some((NOT_FULLY_JUDGED, in_doubt)));
     counts.push(("Labelled", labelled));
     let rates = [

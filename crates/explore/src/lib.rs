@@ -1,13 +1,20 @@
 //! The Explore view, for files of many chats.
 //!
-//! Its figures come from `turnlight-metrics`, as those of `turnlight eval` do.
+//! Its report comes from `turnlight-report` and its figures from `turnlight-metrics`, as those of
+//! `turnlight report` and `turnlight eval` do.
 
+mod chats;
+mod comparison;
+mod export;
 mod figures;
 mod filters;
 mod query;
+mod report;
 mod results;
 mod scoring;
 mod table;
+mod task;
+mod teach;
 mod view;
 
 pub use view::Explore;

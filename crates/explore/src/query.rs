@@ -5,8 +5,13 @@ use std::rc::Rc;
 use turnlight_analysis::shade::Badge;
 use turnlight_chat::Reason;
 use turnlight_metrics::{Outcome, Summary};
+use turnlight_report::{Day, Figure};
 use turnlight_switches::Thresholds;
+use turnlight_ui::{Pacer, Shared};
 use yew::{AttrValue, Reducible};
+
+use crate::scoring::Scored;
+use crate::task::CarryOn;
 
 /// A column of the table.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -38,46 +43,99 @@ pub struct Query {
     pub filters: Vec<(Field, Filter)>,
     /// Keeps the false alarms that attended to this word.
     pub word: Option<AttrValue>,
+    /// Keeps the chats behind a part of the report. They stay the same under another model.
+    pub among: Option<Figure>,
+    /// Keeps the chats that hold this text.
+    pub text: AttrValue,
     pub sort: Field,
     pub ascending: bool,
 }
 
-/// The query, and the page of its chats that shows.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Screen {
+    #[default]
+    Report,
+    Chats,
+    Teach,
+}
+
+/// All that the user has chosen for a file. It outlasts a change of model.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Browsing {
+    pub screen: Screen,
     pub query: Query,
     pub page: usize,
+    /// The day that divides the reported period from the earlier one.
+    pub since: Option<Day>,
 }
 
 pub enum Action {
     Filter(Field, Option<Filter>),
     /// Replaces every filter with this word, or with nothing.
     OnlyWord(Option<AttrValue>),
+    /// Replaces every filter with a part of the report, and lists its chats.
+    Only(Figure),
+    Search(AttrValue),
     /// Sorts by a field, or reverses the order if it does already.
     Sort(Field),
     Page(usize),
+    Show(Screen),
+    Since(Option<Day>),
+    /// Forgets every choice, for another file.
+    Reset,
 }
 
 impl Reducible for Browsing {
     type Action = Action;
 
     fn reduce(self: Rc<Self>, action: Action) -> Rc<Self> {
-        let (mut query, mut page) = (self.query.clone(), 0);
+        let Self { mut screen, mut query, mut since, .. } = Self::clone(&self);
+        let unfiltered = Query { sort: query.sort, ascending: query.ascending, ..Query::default() };
+        let mut page = 0;
         match action {
             Action::Filter(field, filter) => {
                 query.filters.retain(|(other, _)| *other != field);
                 query.filters.extend(filter.map(|filter| (field, filter)));
             }
-            Action::OnlyWord(word) => (query.filters, query.word) = (Vec::new(), word),
+            Action::OnlyWord(word) => query = Query { word, ..unfiltered },
+            Action::Only(figure) => {
+                (screen, query) = (Screen::Chats, Query { among: Some(figure), ..unfiltered })
+            }
+            // From the report, which covers every chat, so does a search.
+            Action::Search(text) if screen == Screen::Report => {
+                (screen, query) = (Screen::Chats, Query { text, ..unfiltered })
+            }
+            Action::Search(text) => (screen, query.text) = (Screen::Chats, text),
             Action::Sort(field) if field == query.sort => query.ascending ^= true,
             Action::Sort(field) => {
                 query.sort = field;
                 query.ascending = !matches!(field, Field::Turns | Field::Risk);
             }
             Action::Page(wanted) => page = wanted,
+            Action::Show(wanted) => (screen, page) = (wanted, self.page),
+            Action::Since(day) => since = day,
+            Action::Reset => return Rc::default(),
         }
-        Rc::new(Self { query, page })
+        Rc::new(Self { screen, query, page, since })
     }
+}
+
+/// Whether each chat has the text in its id or a message, in any case.
+pub async fn search(
+    (scored, text): (Shared<Scored>, AttrValue),
+    carry_on: CarryOn,
+) -> Option<Vec<bool>> {
+    let wanted = text.trim().to_lowercase();
+    let mut found = vec![true; scored.chats.len()];
+    let mut pacer = Pacer::start();
+    for (index, chat) in scored.chats.iter().enumerate().filter(|_| !wanted.is_empty()) {
+        let mut texts = chat.turns.iter().map(|turn| &turn.text).chain([&chat.id]);
+        found[index] = texts.any(|text| text.to_lowercase().contains(&wanted));
+        if pacer.breathe().await && !carry_on(index) {
+            return None;
+        }
+    }
+    Some(found)
 }
 
 /// The badge at the escalation turn, or else at the last.
@@ -105,16 +163,27 @@ impl Filter {
 
 impl Query {
     pub fn is_filtered(&self) -> bool {
-        !self.filters.is_empty() || self.word.is_some()
+        !self.filters.is_empty()
+            || self.word.is_some()
+            || self.among.is_some()
+            || !self.text.is_empty()
     }
 
-    /// The indices of the chats that pass, in order. Ties keep the file's order.
-    pub fn select(&self, chats: &[Summary], thresholds: &Thresholds) -> Vec<usize> {
+    /// The indices of the chats that pass, in order. `found` is what [`search`] gave. Ties keep the
+    /// file's order.
+    pub fn select(&self, chats: &[Summary], found: &[bool], thresholds: &Thresholds) -> Vec<usize> {
+        let mut is_among = vec![self.among.is_none(); chats.len()];
+        for &index in self.among.iter().flat_map(|figure| &*figure.chats) {
+            if let Some(is_among) = is_among.get_mut(index) {
+                *is_among = true;
+            }
+        }
         let has_word = |chat: &Summary, word: &str| {
             chat.false_alarm_words.iter().any(|attended| attended.word == word)
         };
         // A rank above an index makes one integer, which sorts several times faster than pairs.
         let mut keys: Vec<u64> = (chats.iter().enumerate())
+            .filter(|&(index, _)| is_among[index] && found[index])
             .filter(|(_, chat)| {
                 self.filters.iter().all(|(_, filter)| filter.keeps(chat, thresholds))
             })

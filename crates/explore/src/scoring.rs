@@ -3,22 +3,26 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
-use turnlight_analysis::sheet::{Notice, Verdict};
+use turnlight_analysis::Analysis;
+use turnlight_analysis::sheet::{Notice, key_turns};
 use turnlight_chat::Chat;
 use turnlight_metrics::{Detection, Findings, Intervals, Summary};
 use turnlight_model::{Info, Model, ScoreError, Scorer};
-use turnlight_ui::{ChatFile, Pacer};
+use turnlight_ratings::Judgement;
+use turnlight_report::Digest;
+use turnlight_ui::{ChatFile, Pacer, Shared};
 use wasm_bindgen_futures::spawn_local;
 
 /// Sorting more than this would no longer fit in one short task.
 const MAX_CHATS: usize = 100_000;
 
-/// How much of a chat the model read.
-pub struct Coverage {
-    pub is_handed_off: bool,
-    /// Whether it does not escalate, but was not read whole.
-    pub is_in_doubt: bool,
+pub type File = Shared<Rc<ChatFile>>;
+
+/// What the views say of a chat, beyond its numbers.
+pub struct Remarks {
     pub notices: Vec<Notice>,
+    /// Where a reviewer starts from. Even a calm chat has its likeliest cause, if it has a turn.
+    pub suggested: Judgement,
 }
 
 /// A file's chats, and what a model made of them.
@@ -28,7 +32,9 @@ pub struct Scored {
     /// One for each chat.
     pub summaries: Vec<Summary>,
     /// One for each chat.
-    pub coverage: Vec<Coverage>,
+    pub digests: Vec<Digest>,
+    /// One for each chat.
+    pub remarks: Vec<Remarks>,
     /// Why each chat that is not among `chats` could not be scored.
     pub failures: Vec<String>,
     pub live: Detection,
@@ -60,14 +66,16 @@ pub async fn score(
     let mut pacer = Pacer::start();
     let mut chats = Vec::with_capacity(file.chats.len());
     let mut summaries = Vec::with_capacity(file.chats.len());
-    let mut coverage = Vec::with_capacity(file.chats.len());
+    let mut digests = Vec::with_capacity(file.chats.len());
+    let mut remarks = Vec::with_capacity(file.chats.len());
     let mut failures = Vec::new();
     for (done, chat) in file.chats.iter().enumerate() {
         match summarise(chat, model, &mut pacer, &|| carry_on(done)).await {
             Ok(outcome) => {
-                let (summary, covered) = outcome?;
+                let (summary, digest, remarked) = outcome?;
                 summaries.push(summary);
-                coverage.push(covered);
+                digests.push(digest);
+                remarks.push(remarked);
                 chats.push(chat.clone());
             }
             Err(error) => failures.push(format!("{}: {error}", chat.id)),
@@ -83,7 +91,8 @@ pub async fn score(
         info,
         chats,
         summaries,
-        coverage,
+        digests,
+        remarks,
         failures,
         live,
         findings,
@@ -96,22 +105,44 @@ async fn summarise(
     model: &Arc<Model>,
     pacer: &mut Pacer,
     carry_on: &dyn Fn() -> bool,
-) -> Result<Option<(Summary, Coverage)>, ScoreError> {
-    // A label is about the first handoff, so a labelled chat is measured as `eval` measures it.
-    let cut = chat.escalate.map(|_| chat.clone().cut_at_handoff());
-    let judged = cut.as_ref().unwrap_or(chat);
+) -> Result<Option<(Summary, Digest, Remarks)>, ScoreError> {
     let mut scorer = Scorer::new(model.clone())?;
-    if !pacer.score(&mut scorer, judged, carry_on).await? {
+    if !pacer.score(&mut scorer, chat, carry_on).await? {
         return Ok(None);
     }
-    let summary = Summary::new(judged, scorer.trace(), &model.info().thresholds);
     let analysis = scorer.analysis().about(chat);
-    let coverage = Coverage {
-        is_handed_off: analysis.handoff_at.is_some(),
-        is_in_doubt: Verdict::of(&analysis).is_in_doubt(),
+    let digest = Digest::new(
+        chat,
+        scorer.trace(),
+        &analysis,
+        |texts| model.meanings(texts),
+        |text| model.language(text),
+    );
+    let thresholds = &model.info().thresholds;
+    let before_handoff =
+        analysis.handoff_at.map(|turns| scorer.trace().analysis_at(turns, thresholds));
+    let remarks = Remarks {
         notices: Notice::about(chat, &analysis),
+        suggested: suggestion(before_handoff.as_ref().unwrap_or(&analysis)),
     };
-    Ok(Some((summary, coverage)))
+    // A label is about the first handoff, so a labelled chat is measured as `eval` measures it.
+    let cut = chat.escalate.map(|_| chat.clone().cut_at_handoff());
+    if let Some(cut) = &cut
+        && !pacer.score(&mut scorer, cut, carry_on).await?
+    {
+        return Ok(None);
+    }
+    let summary = Summary::new(cut.as_ref().unwrap_or(chat), scorer.trace(), thresholds);
+    Ok(Some((summary, digest, remarks)))
+}
+
+fn suggestion(analysis: &Analysis) -> Judgement {
+    let mut causes = key_turns(analysis);
+    if causes.is_empty() {
+        let risk = |turn: &usize| analysis.risk[turn - 1];
+        causes.extend((1..=analysis.risk.len()).max_by(|a, b| risk(a).total_cmp(&risk(b))));
+    }
+    Judgement { escalate: analysis.escalate, reason: analysis.reason, causes }
 }
 
 impl Drop for Scored {

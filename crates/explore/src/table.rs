@@ -80,7 +80,7 @@ impl Table<'_> {
 
     fn cell(&self, field: Field, index: usize) -> Html {
         let (chat, summary) = (&self.scored.chats[index], &self.scored.summaries[index]);
-        let coverage = &self.scored.coverage[index];
+        let (digest, remarks) = (&self.scored.digests[index], &self.scored.remarks[index]);
         match field {
             Field::Chat => {
                 let turn = summary.escalation.map_or(0, |at| at.turn - 1);
@@ -96,13 +96,13 @@ impl Table<'_> {
                     </>
                 }
             }
-            Field::Turns if coverage.is_handed_off => {
+            Field::Turns if digest.handed_over_at.is_some() => {
                 two_lines(&summary.turns.to_string(), "handed off".into())
             }
             Field::Turns => html! { summary.turns },
             Field::Risk => cell(Cell::of_fraction(summary.peak_risk), None),
-            Field::Reason if coverage.is_in_doubt => {
-                let why: Vec<_> = coverage.notices.iter().map(|notice| notice.in_words()).collect();
+            Field::Reason if digest.is_in_doubt => {
+                let why: Vec<_> = remarks.notices.iter().map(|notice| notice.in_words()).collect();
                 html! { <span class="tl-tag tl-warning" title={why.join(" ")}>{ NOT_FULLY_JUDGED }</span> }
             }
             Field::Reason => summary.escalation.map_or_else(Html::default, |at| {

@@ -1,28 +1,34 @@
 //! From no file, through scoring one, to its results.
 
-use std::cell::Cell;
-use std::rc::Rc;
 use std::sync::Arc;
 
 use turnlight_model::Model;
 use turnlight_ui::{
-    ChatFile, DropZone, EXAMPLE_CHATS, FileButton, Notice, OpenedFile, Progress, Shared, Tone,
-    count, use_chat_file, use_model,
+    DropZone, EXAMPLE_CHATS, FileButton, Notice, OpenedFile, Progress, Shared, Tone, count,
+    use_chat_file, use_model,
 };
-use wasm_bindgen_futures::spawn_local;
 use yew::prelude::*;
 
+use crate::comparison::Comparison;
+use crate::query::{Action, Browsing};
 use crate::results::Results;
-use crate::scoring::{Scored, obstacle, score};
+use crate::scoring::{File, Scored, obstacle, score};
+use crate::task::{CarryOn, Task, use_task};
+use crate::teach::{self, Corrections, use_corrections};
 
-/// Scores a file of chats, and shows where the model is right, wrong and uniform.
+/// Scores a file of chats, and shows where the bot fails and where the model does.
 #[component]
 pub fn Explore() -> Html {
     let model = use_model();
     let file = use_state(|| None);
+    let browsing = use_reducer(Browsing::default);
+    let corrections = use_corrections();
     let opener = use_chat_file(Callback::from({
-        let file = file.setter();
-        move |opened| file.set(Some(Shared::new(opened)))
+        let (file, browsing) = (file.setter(), browsing.dispatcher());
+        move |opened| {
+            file.set(Some(Shared::new(opened)));
+            browsing.dispatch(Action::Reset);
+        }
     }));
     let ondemo = opener.open.reform(|_| {
         Ok(OpenedFile { name: "Demo chats".into(), bytes: Vec::from(EXAMPLE_CHATS).into() })
@@ -43,6 +49,7 @@ pub fn Explore() -> Html {
                     <button type="button" onclick={onclose}>{ "Close" }</button>
                 </div>
                 { opener.status }
+                { teach::stored(&corrections) }
                 if let Some(obstacle) = obstacle(file, &model) {
                     <Notice>{ obstacle }</Notice>
                 } else {
@@ -51,15 +58,16 @@ pub fn Explore() -> Html {
                             { format!("Left out {}: Explore is for chats.", count(file.documents.len(), "document")) }
                         </Notice>
                     }
-                    <Scoring file={file.clone()} {model} />
+                    <Scoring file={file.clone()} {model} {browsing} corrections={corrections.clone()} />
                 }
             } else {
                 { opener.status }
+                { teach::stored(&corrections) }
                 <div class="tl-panel tl-empty">
-                    <h2>{ "See where the model goes wrong" }</h2>
+                    <h2>{ "See where the bot fails" }</h2>
                     <p>
-                        { "Open or drop a file of chats, in any supported format, to sort them by risk and read the ones that matter. " }
-                        { "With labels you also get misses, false alarms and the words behind them. " }
+                        { "Open or drop a file of chats, in any supported format, to see which topics and replies fail, and read the chats behind them. " }
+                        { "Where the model is wrong, you can teach it. " }
                         { "The file never leaves this browser." }
                     </p>
                     <div class="tl-toolbar">
@@ -72,41 +80,67 @@ pub fn Explore() -> Html {
     }
 }
 
-#[derive(Clone, PartialEq, Properties)]
-struct Job {
-    file: Shared<Rc<ChatFile>>,
+#[derive(PartialEq, Properties)]
+struct ScoringProps {
+    file: File,
     model: Arc<Model>,
+    browsing: UseReducerHandle<Browsing>,
+    corrections: Corrections,
 }
 
-enum Stage {
-    Scoring { done: usize },
-    Done(Shared<Scored>),
-}
-
-/// Starts again whenever the file or the model changes.
+/// Scores the file and any earlier one, again whenever they or the model change.
 #[component]
-fn Scoring(job: &Job) -> Html {
-    let stage = use_state(|| Stage::Scoring { done: 0 });
-    use_effect_with((job.clone(), stage.setter()), |(job, stage)| {
-        let (job, stage) = (job.clone(), stage.clone());
-        let wanted = Rc::new(Cell::new(true));
-        let still_wanted = wanted.clone();
-        stage.set(Stage::Scoring { done: 0 });
-        spawn_local(async move {
-            let carry_on =
-                |done| still_wanted.get().then(|| stage.set(Stage::Scoring { done })).is_some();
-            if let Some(scored) = score(&job.file, &job.model, &carry_on).await {
-                stage.set(Stage::Done(Shared::new(scored)));
-            }
-        });
-        move || wanted.set(false)
-    });
-    match &*stage {
-        Stage::Done(scored) => html! { <Results scored={scored.clone()} /> },
-        &Stage::Scoring { done } => {
-            let total = job.file.chats.len();
-            let label = format!("Scored {done} of {}", count(total, "chat"));
-            html! { <div class="tl-panel"><Progress {label} fraction={done as f64 / total as f64} /></div> }
+fn Scoring(ScoringProps { file, model, browsing, corrections }: &ScoringProps) -> Html {
+    let earlier_file = use_state(|| None::<File>);
+    let opener = use_chat_file(Callback::from({
+        let earlier_file = earlier_file.setter();
+        move |opened| earlier_file.set(Some(Shared::new(opened)))
+    }));
+    let earlier_obstacle = earlier_file.as_ref().and_then(|file| obstacle(file, model));
+    let usable = earlier_file.as_ref().filter(|_| earlier_obstacle.is_none());
+    let task = use_task((Some(file.clone()), model.clone()), score_if_any);
+    let earlier = use_task((usable.cloned(), model.clone()), score_if_any);
+
+    let Some(scored) = task.result() else { return progress(file, &task) };
+    let onforget = Callback::from({
+        let (earlier_file, dismiss) = (earlier_file.setter(), opener.dismiss.clone());
+        move |_| {
+            earlier_file.set(None);
+            dismiss.emit(());
         }
+    });
+    let dispatcher = browsing.dispatcher();
+    let comparison = Comparison {
+        scored: &scored,
+        earlier: usable,
+        opener: &opener,
+        onforget,
+        since: browsing.since,
+        dispatch: Callback::from(move |action| dispatcher.dispatch(action)),
+    };
+    let comparison = html! {
+        <>
+            { comparison.view() }
+            if let Some(obstacle) = earlier_obstacle { <Notice>{ obstacle }</Notice> }
+            { for usable.map(|file| progress(file, &earlier)) }
+        </>
+    };
+    html! {
+        <Results {scored} earlier={earlier.result()} {comparison} browsing={browsing.clone()} corrections={corrections.clone()} />
     }
+}
+
+async fn score_if_any(
+    (file, model): (Option<File>, Arc<Model>),
+    carry_on: CarryOn,
+) -> Option<Scored> {
+    let file = file?;
+    score(&file, &model, &*carry_on).await
+}
+
+fn progress(file: &File, task: &Task<Scored>) -> Html {
+    let &Task::Running { done } = task else { return Html::default() };
+    let total = file.chats.len();
+    let label = format!("Scored {done} of {}", count(total, "chat"));
+    html! { <div class="tl-panel"><Progress {label} fraction={done as f64 / total as f64} /></div> }
 }

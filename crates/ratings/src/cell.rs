@@ -28,8 +28,14 @@ fn pieces(text: &str) -> impl Iterator<Item = (&str, bool)> {
     })
 }
 
-/// The text as it is written to a cell.
-pub(crate) fn guard(text: &str) -> String {
+/// Free text as it is written to a cell. It is not read back, so only formulas are guarded.
+pub fn guard_prose(text: &str) -> String {
+    let pieces = text.split_inclusive(BREAKS);
+    pieces.flat_map(|piece| [if is_formula(piece) { "'" } else { "" }, piece]).collect()
+}
+
+/// A name, or other text that must come back unchanged, as it is written to a cell.
+pub fn guard_name(text: &str) -> String {
     pieces(text).flat_map(|(piece, guarded)| [if guarded { "'" } else { "" }, piece]).collect()
 }
 

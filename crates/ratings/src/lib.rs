@@ -2,11 +2,13 @@
 //!
 //! A [`Sampler`] turns scored chats into a [`Study`]. Each rater works through it in their own
 //! [`order`] and fills a [`Sheet`], which exports as CSV. [`Ratings`] merges any number of such
-//! files into [`Results`]. Nothing here knows of a model, a browser, a clock or a file system.
+//! files into [`Results`]. A [`Correction`] is one reviewer's verdict on a chat.
+//! Nothing here knows of a model, a browser, a clock or a file system.
 
 mod agreement;
 mod causes;
 mod cell;
+mod correction;
 mod id;
 mod merge;
 mod method;
@@ -22,6 +24,8 @@ mod table;
 
 pub use agreement::interval_alpha;
 pub use causes::{MajorityCauses, is_causes_file, majority_causes};
+pub use cell::{guard_name, guard_prose};
+pub use correction::{Correction, Judgement};
 pub use merge::{MergeError, Ratings};
 pub use method::Method;
 pub use name::is_same_name;

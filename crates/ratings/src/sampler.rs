@@ -13,6 +13,8 @@ pub enum Selection {
     Escalated,
     /// The paper's: labelled as escalated, correctly classified, and with uniform attention.
     Paper,
+    /// Every chat, even two that read alike. One that does not escalate is shown to its last turn.
+    All,
 }
 
 impl Selection {
@@ -21,6 +23,7 @@ impl Selection {
         match self {
             Self::Escalated => 3,
             Self::Paper => 2,
+            Self::All => 1,
         }
     }
 }
@@ -49,6 +52,16 @@ pub struct Design {
 impl Design {
     /// The largest `size`.
     pub const MAX_SIZE: usize = MAX_CHATS;
+
+    /// The design that keeps all of this many chats, or as many as a study can hold.
+    pub fn of_all(chats: usize) -> Self {
+        Self {
+            selection: Selection::All,
+            min_turns: Selection::All.usual_min_turns(),
+            size: chats.clamp(1, Self::MAX_SIZE),
+            ..Self::default()
+        }
+    }
 }
 
 impl Default for Design {
@@ -98,7 +111,7 @@ enum Filter {
 /// Draws a study from scored chats, one at a time, holding no more of them than the sample.
 ///
 /// Each chat's place in the draw is a hash of the seed and its words. So the order of the input
-/// does not matter, and a chat that appears twice is drawn at most once.
+/// does not matter, and a chat that appears twice is drawn at most once, unless all are wanted.
 pub struct Sampler {
     design: Design,
     thresholds: Thresholds,
@@ -113,6 +126,7 @@ impl Sampler {
         let filters: &[Filter] = match design.selection {
             Selection::Escalated => &[Read, Escalates, LongEnough],
             Selection::Paper => &[Read, Labelled, Correct, LongEnough, Uniform],
+            Selection::All => &[Read, LongEnough],
         };
         let filters = filters.iter().map(|&filter| (filter, 0)).collect();
         thresholds.switches.tau_a = design.tau_a.unwrap_or(thresholds.switches.tau_a);
@@ -123,7 +137,13 @@ impl Sampler {
     pub fn offer(&mut self, chat: &Chat, trace: &Trace) {
         let whole = trace.analysis(&self.thresholds).about(chat);
         let in_time = |&turn: &usize| whole.handoff_at.is_none_or(|handoff| turn <= handoff);
-        let turns = whole.escalate_at.filter(in_time).unwrap_or(0);
+        let turns = match whole.escalate_at.filter(in_time) {
+            Some(turn) => turn,
+            None if self.design.selection == Selection::All => {
+                whole.handoff_at.unwrap_or(whole.risk.len())
+            }
+            None => 0,
+        };
         let analysis = trace.analysis_at(turns, &self.thresholds);
         for (filter, left) in &mut self.filters {
             let passes = match filter {
@@ -154,9 +174,13 @@ impl Sampler {
         // Seeded by the masked text, so that nothing in the file depends on a hash of a secret.
         let seed = self.design.seed.to_string();
         let mut random = id::seeded(&mut shown.iter().map(|turn| &*turn.text).chain([&*seed]));
-        let ticket = random.next_u64();
-        let Err(place) = self.drawn.binary_search_by_key(&ticket, |(ticket, _)| *ticket) else {
-            return;
+        let (ticket, place) = loop {
+            let ticket = random.next_u64();
+            match self.drawn.binary_search_by_key(&ticket, |(ticket, _)| *ticket) {
+                Err(place) => break (ticket, place),
+                Ok(_) if self.design.selection == Selection::All => {}
+                Ok(_) => return,
+            }
         };
         let weights = Method::ALL.map(|method| {
             let weights = match method.column() {
@@ -230,6 +254,9 @@ fn describe(filter: Filter, design: &Design) -> String {
         Filter::Labelled => "labelled as escalated".into(),
         Filter::Escalates => "escalated by the model".into(),
         Filter::Correct => "correctly classified".into(),
+        Filter::LongEnough if design.selection == Selection::All => {
+            format!("with {} or more turns to show", design.min_turns)
+        }
         Filter::LongEnough => format!("with {} or more turns at escalation", design.min_turns),
         Filter::Uniform => "with uniform attention".into(),
     }

@@ -2,7 +2,7 @@
 
 use turnlight_transcript::{ReadError, Table, decode, is_rounded_number};
 
-use crate::cell::{guard, unguard};
+use crate::cell::{guard_name, unguard};
 use crate::{MAX_RATING, Row, Value};
 
 const COLUMNS: [&str; 10] = [
@@ -78,14 +78,14 @@ fn write(rows: &[Row], extra_column: Option<[&str; 2]>) -> String {
         };
         let revision = row.revision.map(|revision| format!("{REVISION_PREFIX}{revision}"));
         [
-            guard(&row.rater),
-            guard(&row.chat),
-            guard(&row.method),
+            guard_name(&row.rater),
+            guard_name(&row.chat),
+            guard_name(&row.method),
             rating,
             causes,
-            guard(&row.comment),
-            guard(&row.rater_id),
-            guard(&row.study),
+            guard_name(&row.comment),
+            guard_name(&row.rater_id),
+            guard_name(&row.study),
             revision.unwrap_or_default(),
             format!("{FORMAT_PREFIX}{FORMAT_VERSION}"),
         ]

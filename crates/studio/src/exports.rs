@@ -5,7 +5,7 @@ use std::sync::Arc;
 use js_sys::{Date, Math};
 use turnlight_ui::OpenedFile;
 
-use crate::database::{SHEETS, StorageError, Transaction};
+use crate::database::{DATABASE, SHEETS, StorageError};
 
 /// How the keys of a study's files begin. Files that are merged without a study have their own place.
 pub fn prefix(study: Option<&str>) -> String {
@@ -16,7 +16,7 @@ pub fn prefix(study: Option<&str>) -> String {
 pub async fn keep(study: Option<&str>, file: &OpenedFile) -> Result<String, StorageError> {
     let (time, tiebreak) = (Date::now() as u64, (Math::random() * 1e9) as u32);
     let key = format!("{}{time}-{tiebreak}/{}", prefix(study), file.name);
-    let transaction = Transaction::begin().await?;
+    let transaction = DATABASE.begin().await?;
     transaction.put_bytes(SHEETS, &key, &file.bytes)?;
     transaction.commit().await?;
     Ok(key)
@@ -24,7 +24,7 @@ pub async fn keep(study: Option<&str>, file: &OpenedFile) -> Result<String, Stor
 
 /// Each stored file, with its key.
 pub async fn load(study: Option<&str>) -> Result<Vec<(String, OpenedFile)>, StorageError> {
-    let (transaction, prefix) = (Transaction::begin().await?, prefix(study));
+    let (transaction, prefix) = (DATABASE.begin().await?, prefix(study));
     let mut files = Vec::new();
     for key in transaction.keys(SHEETS).await? {
         if let Some((_, name)) = key.strip_prefix(&prefix).and_then(|rest| rest.split_once('/')) {
@@ -37,7 +37,7 @@ pub async fn load(study: Option<&str>) -> Result<Vec<(String, OpenedFile)>, Stor
 }
 
 pub async fn forget(key: &str) -> Result<(), StorageError> {
-    let transaction = Transaction::begin().await?;
+    let transaction = DATABASE.begin().await?;
     transaction.delete(SHEETS, key)?;
     transaction.commit().await
 }

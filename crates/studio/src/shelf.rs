@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use turnlight_ratings::{Edit, Item, Sheet, Study};
 
-use crate::database::{SHEETS, STUDIES, StorageError, Transaction};
+use crate::database::{DATABASE, SHEETS, STUDIES, StorageError, Transaction};
 use crate::{exports, making};
 
 /// A study with its raters' answers, as this tab knows them.
@@ -95,7 +95,7 @@ pub struct Shelf {
 
 /// Reads everything, but for the text of studies that are among `known`.
 pub async fn load(known: &[Rc<Study>]) -> Result<Shelf, StorageError> {
-    let transaction = Transaction::begin().await?;
+    let transaction = DATABASE.begin().await?;
     let mut stored = Vec::new();
     for id in transaction.keys(STUDIES).await? {
         let known = known.iter().find(|study| study.id() == id);
@@ -137,7 +137,7 @@ pub async fn save(
     change: Option<&Change>,
 ) -> Result<Vec<Sheet>, StorageError> {
     let id = entry.study.id().to_owned();
-    let transaction = Transaction::begin().await?;
+    let transaction = DATABASE.begin().await?;
     if !transaction.keys(STUDIES).await?.contains(&id) {
         if entry.was_stored {
             let deleted = "This study was deleted from this browser, perhaps in another tab.";
@@ -161,7 +161,7 @@ pub async fn save(
 
 /// Deletes a study, its chats, every answer to it and the exports added to its results.
 pub async fn delete(id: &str) -> Result<(), StorageError> {
-    let transaction = Transaction::begin().await?;
+    let transaction = DATABASE.begin().await?;
     transaction.delete_from(STUDIES, id)?;
     transaction.delete_from(SHEETS, id)?;
     transaction.delete_from(SHEETS, &exports::prefix(Some(id)))?;
@@ -174,7 +174,7 @@ fn sheet_key(study: &str, rater_id: &str) -> String {
 
 /// Deletes one rater's answers.
 pub async fn delete_sheet(study: &str, rater_id: &str) -> Result<(), StorageError> {
-    let transaction = Transaction::begin().await?;
+    let transaction = DATABASE.begin().await?;
     transaction.delete(SHEETS, &sheet_key(study, rater_id))?;
     transaction.commit().await
 }

@@ -4,6 +4,7 @@ mod convert;
 mod eval;
 mod info;
 mod ratings;
+mod report;
 mod score;
 mod study;
 mod switches;
@@ -13,6 +14,7 @@ mod train;
 #[derive(clap::Subcommand)]
 pub enum Command {
     Score(score::Args),
+    Report(report::Args),
     Switches(switches::Args),
     Convert(convert::Args),
     Info(info::Args),
@@ -26,6 +28,7 @@ impl Command {
     pub fn run(self) -> anyhow::Result<()> {
         match self {
             Self::Score(args) => score::run(args),
+            Self::Report(args) => report::run(args),
             Self::Switches(args) => switches::run(args),
             Self::Convert(args) => convert::run(args),
             Self::Info(args) => info::run(args),

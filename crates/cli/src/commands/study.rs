@@ -28,7 +28,7 @@ pub struct Args {
     #[arg(long, value_name = "N", default_value_t = Design::default().size)]
     #[arg(value_parser = RangedU64ValueParser::<usize>::from(1..=Design::MAX_SIZE as u64))]
     size: usize,
-    /// The fewest customer turns up to the escalation [default: 3; 2 for the paper's selection]
+    /// The fewest customer turns up to the escalation [default: 3; 2 for the paper's selection; 1 for all]
     #[arg(long, value_name = "N")]
     min_turns: Option<usize>,
     /// The uniformity threshold, in place of the model's
@@ -55,6 +55,8 @@ enum Chats {
     Escalated,
     /// Labelled as escalated, correctly classified, and with uniform attention
     Paper,
+    /// Every chat, whether or not it escalates
+    All,
 }
 
 pub fn run(args: Args) -> Result<()> {
@@ -62,6 +64,7 @@ pub fn run(args: Args) -> Result<()> {
     let selection = match args.selection {
         Chats::Escalated => Selection::Escalated,
         Chats::Paper => Selection::Paper,
+        Chats::All => Selection::All,
     };
     let min_turns = args.min_turns.unwrap_or(selection.usual_min_turns());
     let design = Design { name, selection, min_turns, tau_a, size, seed, methods, mark_causes };

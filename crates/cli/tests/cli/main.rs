@@ -7,6 +7,7 @@ mod eval;
 mod info;
 mod outputs;
 mod ratings;
+mod report;
 mod score;
 mod study;
 mod switches;

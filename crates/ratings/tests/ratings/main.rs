@@ -1,5 +1,6 @@
 //! Studies, ratings files and results, through the public API.
 
+mod corrections;
 mod formats;
 mod fuzz;
 mod merging;

@@ -131,3 +131,13 @@ fn an_order_belongs_to_its_rater_and_gives_no_method_away() {
         (0..50).map(|rater| order(&study, &rater.to_string())[0].task).collect();
     assert!(Method::ALL.iter().all(|&method| firsts.contains(&Task::Rate(method))));
 }
+
+#[test]
+fn a_selection_keeps_its_calm_short_and_identical_chats() {
+    let calm = chat("calm", &["a", "b"]);
+    let chats = [calm.clone(), calm, chat("short", &["human", "c"]), chat("empty", &[])];
+    let study = sample(&chats, Design::of_all(chats.len())).unwrap();
+    assert_eq!(counts(&study), [4, 3, 3]);
+    let turns = |id| study.chat(id).unwrap().customer_turns();
+    assert_eq!(["calm", "calm#2", "short"].map(turns), [2, 2, 1]);
+}

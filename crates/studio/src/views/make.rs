@@ -7,7 +7,7 @@ use turnlight_chat::Chat;
 use turnlight_model::Info;
 use turnlight_ratings::{Design, Method, Selection, masking_notice};
 use turnlight_ui::{
-    ChatFile, DropZone, FileButton, Progress, Shared, count, use_chat_file, use_model,
+    ChatFile, DropZone, FileButton, Notice, Progress, Shared, Tone, count, use_chat_file, use_model,
 };
 use wasm_bindgen_futures::spawn_local;
 use web_sys::HtmlInputElement;
@@ -33,9 +33,8 @@ struct Form {
     tau_a: Option<String>,
 }
 
-impl Default for Form {
-    fn default() -> Self {
-        let design = Design::default();
+impl From<Design> for Form {
+    fn from(design: Design) -> Self {
         let (size, min_turns) = (design.size.to_string(), design.min_turns.to_string());
         Self { size, min_turns, seed: design.seed.to_string(), tau_a: None, design }
     }
@@ -66,15 +65,17 @@ pub fn Make(props: &MakeProps) -> Html {
     let model = use_model();
     let info = model.info().clone();
     let source = use_state(|| None::<Rc<ChatFile>>);
-    let (typed, stage) = (use_state(Form::default), use_state(|| Stage::Editing));
+    let (typed, stage) =
+        (use_state(|| Form::from(Design::default())), use_state(|| Stage::Editing));
     let form = use_node_ref();
     let set_source = Callback::from({
         let source = source.setter();
         move |file| source.set(Some(file))
     });
     let opener = use_chat_file(set_source.clone());
-    use_effect_with(props.selection.clone(), move |selection| {
+    use_effect_with((props.selection.clone(), typed.setter()), move |(selection, typed)| {
         if let Some(chats) = selection {
+            typed.set(Design::of_all(chats.len()).into());
             let chats = chats.iter().cloned().map(Rc::new).collect();
             set_source.emit(Rc::new(ChatFile {
                 name: "your selection".into(),
@@ -141,6 +142,11 @@ pub fn Make(props: &MakeProps) -> Html {
                     <span class="tl-muted" role="status">{ chats }</span>
                 </div>
                 { opener.status.clone() }
+                if typed.design.selection == Selection::All && file.chats.len() > Design::MAX_SIZE {
+                    <Notice tone={Tone::Warning}>
+                        { format!("A study holds at most {} chats, so these will be sampled.", Design::MAX_SIZE) }
+                    </Notice>
+                }
                 { fields(&typed, &info) }
                 <p class="tl-muted">{ masking_notice() }</p>
                 { status }
@@ -228,6 +234,7 @@ fn fields(form: &UseStateHandle<Form>, info: &Info) -> Html {
             </div>
             <fieldset>
                 <legend>{ "Sample from" }</legend>
+                { selection(Selection::All, "Every chat, whether or not it escalates") }
                 { selection(Selection::Escalated, "Chats that the model escalates") }
                 if info.has_attention {
                     { selection(Selection::Paper, "The paper's selection: labelled as escalated, correctly classified, uniform attention") }
