@@ -20,7 +20,7 @@ function sixtyChats() {
     }
   }
   const byTime = rows.toSorted((a, b) => a[3].slice(14).localeCompare(b[3].slice(14)));
-  return ["Fall,Who,Said,Sent On,Transferred", ...byTime.reverse()].join("\n");
+  return ["Fall,Wer,Was,Sent On,Transferred", ...byTime.reverse()].join("\n");
 }
 
 test("unusual columns are shown with their values, and only the bot need be named", async (t) => {
@@ -28,7 +28,7 @@ test("unusual columns are shown with their values, and only the bot need be name
   await openFile(page, "cases.csv", sixtyChats());
   await step(page).getByText("60 chats, read as CSV").waitFor();
   const used = await Promise.all(["Chat", "Speaker", "Text", "Reply", "Time", "Label"].map((name) => menu(page, name).inputValue()));
-  assert.deepEqual(used, ["Fall", "Who", "Said", "None", "Sent On", "Transferred"]);
+  assert.deepEqual(used, ["Fall", "Wer", "Was", "None", "Sent On", "Transferred"]);
   await step(page).getByText("Person 59 · Helper").first().waitFor();
   assert.equal(await step(page).getByText("a guess").count(), 3);
   await assertAccessible(page);

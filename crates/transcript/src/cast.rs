@@ -8,7 +8,7 @@ use crate::draft::Draft;
 use crate::entry::Event;
 use crate::options::name_key;
 use crate::speaker::{
-    Speaker, hinted_role, is_machinery, is_note, is_own_name, may_mean_bot, usual_role,
+    Speaker, hinted_role, is_among, is_machinery, is_note, is_own_name, may_mean_bot, usual_role,
 };
 use crate::{Doubt, Options, Part, Survey, column_key};
 
@@ -236,6 +236,9 @@ impl<'a> Scene<'a> {
         if is_slip(&options.customer, CUSTOMER) || is_slip(&options.bot, BOT) {
             return false;
         }
+        if self.cast_plain_pair() {
+            return true;
+        }
         let is_guided = given_parts.iter().any(|&part| part != Part::NotASpeaker);
         match (self.has(CUSTOMER), self.has(BOT) || given_parts.contains(&BOT)) {
             (true, true) if is_guided => {}
@@ -250,6 +253,28 @@ impl<'a> Scene<'a> {
         }
         self.give_rest(AGENT);
         true
+    }
+
+    /// Casts a "Help Bot" who speaks only with the customer, or with "You". Returns whether it did.
+    fn cast_plain_pair(&mut self) -> bool {
+        let is_bot = |actor: &Actor<'_>| {
+            let mut words = actor.speaker.word.split(|c: char| !c.is_alphabetic());
+            actor.part.is_none() && words.any(|word| is_among(&word.to_lowercase(), "bot chatbot"))
+        };
+        let is_customer = |actor: &Actor<'_>| match actor.part {
+            Some(part) => part == CUSTOMER,
+            None => is_among(&column_key(&actor.speaker.word), "you me"),
+        };
+        let mut speaking: Vec<_> =
+            self.actors.iter_mut().filter(|actor| actor.part != Some(Part::NotASpeaker)).collect();
+        speaking.sort_by_key(|actor| is_bot(actor));
+        match &mut speaking[..] {
+            [customer, bot] if is_customer(customer) && is_bot(bot) => {
+                (customer.part, bot.part) = (Some(CUSTOMER), Some(BOT));
+                true
+            }
+            _ => false,
+        }
     }
 
     fn guess(&mut self) {

@@ -27,6 +27,8 @@ pub(crate) struct Draft {
     pub(crate) customer_name: Option<String>,
     /// Whether more of it may come in another page, webhook or file.
     pub(crate) is_part: bool,
+    /// Whether it may carry on from such a part, though nothing need wait for more of it.
+    pub(crate) may_continue: bool,
     /// Whether the source shows that there is more of it.
     pub(crate) incomplete: bool,
     /// Whether a record was lost that may have belonged to it.

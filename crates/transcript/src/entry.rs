@@ -16,6 +16,8 @@ pub(crate) struct Entry {
     /// Whether it comes from the same record as the entry before, as an exchange's reply does.
     /// The two keep their order when a log that runs newest first is turned round.
     pub(crate) is_sequel: bool,
+    /// Whether it is history that its record repeats, which an earlier record may have given.
+    pub(crate) is_recalled: bool,
 }
 
 pub(crate) enum Event {
@@ -37,11 +39,11 @@ pub(crate) enum Event {
 
 impl Entry {
     pub(crate) fn new(id: Option<String>, time: Option<Time>, event: Event) -> Self {
-        Self { id, time, event, is_sequel: false }
+        Self { id, time, event, is_sequel: false, is_recalled: false }
     }
 
     pub(crate) fn sequel(id: Option<String>, time: Option<Time>, event: Event) -> Self {
-        Self { id, time, event, is_sequel: true }
+        Self { is_sequel: true, ..Self::new(id, time, event) }
     }
 
     pub(crate) fn message(&self) -> Option<(&Speaker, &str)> {

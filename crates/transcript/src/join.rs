@@ -91,7 +91,8 @@ impl Joiner {
     }
 
     fn home_of(&mut self, part: &Piece) -> Option<&mut Parts> {
-        let places = self.open.get(&key(&part.draft)).filter(|_| part.draft.is_part)?;
+        let may_join = part.draft.is_part || part.draft.may_continue;
+        let places = self.open.get(&key(&part.draft)).filter(|_| may_join)?;
         let place =
             *places.iter().rev().take(CANDIDATES).find(|&&place| {
                 self.slots[place].parts().is_some_and(|parts| parts.accepts(part))
@@ -177,7 +178,8 @@ impl Parts {
                 let patience = if is_same_customer == Some(true) { 7.0 * DAY } else { HOUR };
                 (new.draft.incomplete || !self.has_last_page) && is_within(patience)
             }
-            Some(_) if is_copy => false,
+            // The same words at a later time were said again.
+            Some(_) if is_copy && gap.is_none_or(|gap| gap <= 0.0) => false,
             Some(id) if id.len() >= UNIQUE_ID_CHARS => true,
             Some(_) if is_table && gap.is_some_and(|gap| gap < 0.0) => false,
             Some(_) if is_renumbered => is_series && is_within(HOUR),

@@ -33,6 +33,7 @@ mod options;
 mod order;
 mod pasted;
 mod reader;
+mod recall;
 mod record;
 mod session;
 mod source;

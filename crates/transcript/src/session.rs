@@ -10,7 +10,7 @@ use crate::draft::Draft;
 use crate::entry::{Entry, Event};
 use crate::speaker::is_note;
 use crate::time::{Time, rfc3339};
-use crate::{Part, Transcript};
+use crate::{Part, Transcript, recall};
 
 /// Enough for a customer who changes their name in mid-chat.
 const MOST_NAMES: usize = 4;
@@ -22,7 +22,7 @@ pub(crate) fn transcripts(mut draft: Draft, cast: &Cast) -> Vec<Transcript> {
         Session { started: draft.started.and_then(Time::unix_seconds), ..Session::default() };
     // Once a session has ended, this holds the time of its end, if that is known.
     let mut ended: Option<Option<f64>> = None;
-    for entry in std::mem::take(&mut draft.entries) {
+    for entry in recall::without_repeats(std::mem::take(&mut draft.entries)) {
         let moment = entry.time.and_then(Time::unix_seconds);
         match (&entry.event, ended) {
             (Event::NewSession, _) if !session.lines.is_empty() => ended = Some(moment),

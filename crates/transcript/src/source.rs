@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use crate::draft::Drafts;
 use crate::entry::Event;
-use crate::formats::{self, Shape, native};
+use crate::formats::{self, Shape, native, sunshine};
 use crate::json::{Lenient, Piece, Splitter};
 use crate::mapping::{self, Mapper, Nesting, Sink};
 use crate::table::Grid;
@@ -200,6 +200,9 @@ impl Findings {
     fn value(&mut self, value: Value, line: usize, gathered: &mut Gathered) {
         if let Value::Array(items) = value {
             return self.list(items, line);
+        }
+        if let Some(messages) = sunshine::webhook_messages(&value) {
+            return messages.into_iter().for_each(|message| self.value(message, line, gathered));
         }
         let id = value["id"].name();
         match self.object(value, line, gathered) {

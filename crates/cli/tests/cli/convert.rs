@@ -45,10 +45,10 @@ fn unclear_speakers_and_columns_are_named_with_their_flags() {
     assert_eq!((&chat["handoff_at"], &chat["escalate"]), (&5.into(), &true.into()));
 
     scratch
-        .write("a.csv", "role,said\nuser,hi")
+        .write("a.csv", "role,line\nuser,hi")
         .run(&["convert", "a.csv"])
         .fails_with("--text-column");
-    let chat = &scratch.run(&["convert", "a.csv", "--text-column", "said"]).succeeds().json()[0];
+    let chat = &scratch.run(&["convert", "a.csv", "--text-column", "line"]).succeeds().json()[0];
     assert_eq!(chat["turns"][0]["text"], "hi");
 }
 

@@ -43,6 +43,7 @@ fn read(conversation: &Value, drafts: &mut Drafts) -> Result<(), Problem> {
             let is_handoff = matches!(event, Event::Marker(Marker::Handoff));
             let own_id = response_id.as_ref().map(|id| format!("{id}/{place}"));
             let entry = Entry {
+                is_recalled: false,
                 id: own_id,
                 time: field(interaction, "createTime").time(),
                 event,

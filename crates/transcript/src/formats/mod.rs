@@ -8,6 +8,7 @@ mod intercom;
 pub(crate) mod native;
 mod rasa;
 mod shape;
+pub(crate) mod sunshine;
 mod zendesk;
 
 use serde_json::Value;

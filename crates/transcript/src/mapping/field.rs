@@ -178,7 +178,7 @@ impl From<Option<&Field>> for Pick {
 ///
 /// A list is of parts, whose texts are joined, or it is the history that was sent to the model.
 /// Of a history, only the last message by `side` is new.
-fn text_of(value: &Value, side: Role) -> Cow<'_, str> {
+pub(super) fn text_of(value: &Value, side: Role) -> Cow<'_, str> {
     let role = |item: &Value| usual_role(item.get("role").unwrap_or(&item["type"]).text());
     match value {
         Value::Null => "".into(),

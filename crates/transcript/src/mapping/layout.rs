@@ -6,7 +6,8 @@ use serde_json::Value;
 use turnlight_chat::Role;
 
 use super::field::{Field, Item, Pick};
-use super::names::{ANY_LOG, IS_BOT, IS_CUSTOMER, Vendor, flag, outcome};
+use super::history::{self, Said};
+use super::names::{ANY_LOG, IS_BOT, IS_CUSTOMER, Vendor, flag, has_bot_first, outcome};
 use super::sample::cell_text;
 use crate::draft::{Draft, Drafts, Listing, fill};
 use crate::entry::{Entry, Event};
@@ -66,12 +67,28 @@ impl Body {
     }
 }
 
+/// How a label says whether the chat escalated.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum LabelKind {
+    Flag,
+    /// A word for how the chat ended, of which only some say yes or no.
+    Outcome,
+    /// The time at which it did, or a blank.
+    Moment,
+}
+
 pub(super) struct Layout {
     pub(super) vendor: &'static Vendor,
     pub(super) format: Format,
     pub(super) is_table: bool,
     pub(super) body: Body,
+    /// The earlier messages, beside an exchange.
+    pub(super) history: Pick,
+    /// Whether the exchange itself is among them.
+    pub(super) history_holds_exchange: bool,
     pub(super) chat: Pick,
+    /// In a log of senders and recipients, the business's own address, which names no chat.
+    pub(super) own_address: String,
     /// Whether a blank chat means the one above.
     pub(super) has_merged_cells: bool,
     pub(super) time: Pick,
@@ -81,8 +98,7 @@ pub(super) struct Layout {
     pub(super) time_is_strict: bool,
     pub(super) started: Pick,
     pub(super) label: Pick,
-    /// Whether the label is a word for how the chat ended, of which only some say yes or no.
-    pub(super) label_is_outcome: bool,
+    pub(super) label_kind: LabelKind,
     pub(super) id: Pick,
     pub(super) speaker_name: Pick,
     pub(super) customer_name: Pick,
@@ -103,14 +119,17 @@ impl Layout {
             format: Format::Json,
             is_table: false,
             body,
+            history: none(),
+            history_holds_exchange: false,
             chat: none(),
+            own_address: String::new(),
             has_merged_cells: false,
             time: none(),
             date: none(),
             time_is_strict: false,
             started: none(),
             label: none(),
-            label_is_outcome: false,
+            label_kind: LabelKind::Flag,
             id: none(),
             speaker_name: none(),
             customer_name: none(),
@@ -135,6 +154,17 @@ impl Layout {
             &self.kind,
         ];
         self.body.uses(field) || picks.iter().any(|pick| pick.0.contains(field))
+    }
+
+    /// Whether a record that names no chat is a conversation by itself.
+    pub(super) fn is_whole(&self) -> bool {
+        matches!(self.body, Body::Transcripts(_)) || self.history.first().is_some()
+    }
+
+    /// The id of a record's conversation, or nothing.
+    pub(super) fn chat_of<'a>(&self, item: Item<'a>) -> Cow<'a, str> {
+        let mut ids = self.chat.0.iter().map(|field| field.text(item));
+        ids.find(|id| !id.is_empty() && *id != self.own_address).unwrap_or_default()
     }
 
     /// The names of the fields that a user may choose.
@@ -175,11 +205,18 @@ impl Layout {
             }
             Body::Exchanges { text, reply } => {
                 fill(&mut drafts.list[place].customer_id, &self.customer_id.text(item));
-                let reply_id = id.as_ref().map(|id| format!("{id}/reply"));
-                let asked = Event::message(Role::Customer, &text.unwrapped(Role::Customer, item));
-                drafts.push_at(place, Entry::new(id, time, asked))?;
-                let answered = Event::message(Role::Bot, &reply.unwrapped(Role::Bot, item));
-                drafts.push_at(place, Entry::sequel(reply_id, time, answered))
+                let (history, exchange) = self.exchange(text, reply, item);
+                let recalled = history.len();
+                for (at, (role, text)) in history.into_iter().chain(exchange).enumerate() {
+                    let id = id.as_ref().filter(|_| at >= recalled).map(|id| match role {
+                        Role::Customer => id.clone(),
+                        _ => format!("{id}/reply"),
+                    });
+                    let entry = Entry::new(id, time, Event::message(role, &text));
+                    let (is_sequel, is_recalled) = (at > 0, at < recalled);
+                    drafts.push_at(place, Entry { is_sequel, is_recalled, ..entry })?;
+                }
+                Ok(())
             }
             Body::Transcripts(whole) => match whole.value(item) {
                 Value::String(cell) => {
@@ -198,6 +235,37 @@ impl Layout {
         }
     }
 
+    /// The history that a record repeats, and the messages that are new in it.
+    fn exchange<'a>(
+        &self,
+        text: &Pick,
+        reply: &Pick,
+        item: Item<'a>,
+    ) -> (Vec<Said<'a>>, Vec<Said<'a>>) {
+        let list = self.history.first().map_or(&Value::Null, |field| field.value(item));
+        let mut history = history::messages(list);
+        let asked = (Role::Customer, text.unwrapped(Role::Customer, item));
+        let answered = (Role::Bot, reply.unwrapped(Role::Bot, item));
+        let last_question = history.iter().rposition(|(role, _)| *role == Role::Customer);
+        let is_bot_first = (text.first().zip(reply.first()))
+            .is_some_and(|(text, reply)| has_bot_first(&text.key, &reply.key));
+        let exchange = match last_question.filter(|_| self.history_holds_exchange) {
+            Some(start) => {
+                let mut exchange = history.split_off(start);
+                if exchange
+                    .last()
+                    .is_some_and(|(role, last)| *role == Role::Customer || *last != answered.1)
+                {
+                    exchange.push(answered);
+                }
+                exchange
+            }
+            None if is_bot_first => vec![answered, asked],
+            None => vec![asked, answered],
+        };
+        (history, exchange)
+    }
+
     /// Takes what a record says about its conversation as a whole.
     fn describe(&self, item: Item<'_>, draft: &mut Draft) -> Result<(), Problem> {
         if let Some(id) = draft.id.as_deref().filter(|id| self.is_table && is_rounded_number(id)) {
@@ -206,8 +274,12 @@ impl Layout {
             )));
         }
         let label = self.label.text(item);
-        let escalated = if self.label_is_outcome { outcome(&label) } else { flag(&label) };
-        if escalated.is_none() && !self.label_is_outcome && !is_blank(&label) {
+        let escalated = match self.label_kind {
+            LabelKind::Flag => flag(&label),
+            LabelKind::Outcome => outcome(&label),
+            LabelKind::Moment => Some(!is_blank(&label)),
+        };
+        if escalated.is_none() && self.label_kind == LabelKind::Flag && !is_blank(&label) {
             return Err(Problem::Invalid(format!(
                 "the label must be true or false, not \"{}\"",
                 excerpt(&label)
@@ -229,7 +301,7 @@ impl Layout {
         Ok(())
     }
 
-    fn time(&self, field: &Pick, item: Item<'_>) -> Result<Option<Time>, Problem> {
+    pub(super) fn time(&self, field: &Pick, item: Item<'_>) -> Result<Option<Time>, Problem> {
         let time = field.text(item);
         if is_blank(&time) || has_lost_its_hour(&time) {
             return Ok(None);

@@ -1,16 +1,18 @@
 //! Records that hold a list of others.
 
 use serde_json::Value;
+use turnlight_chat::Role;
 
 use super::choose::{Chooser, Setting};
 use super::field::{self, Field, Item};
 use super::layout::Body;
-use super::names::{MESSAGE_LISTS, PAGE_LISTS};
+use super::names::{CHAT, MESSAGE_LISTS, PAGE_LISTS, names_a_chat};
 use super::sample::Sample;
 use super::sink::{GLIMPSE, SAMPLE_RECORDS, Sink};
 use crate::error::{excerpt, quoted};
 use crate::json::Lenient;
-use crate::speaker::is_among;
+use crate::recall::customer_text;
+use crate::speaker::{is_among, usual_role};
 use crate::{Options, Problem, ReadError, formats};
 
 /// The fields beside a list are looked through anew for each conversation.
@@ -52,6 +54,10 @@ pub(super) fn nesting_of(fields: &[Field], record: &Value, options: &Options) ->
     };
     let mut lists: Vec<_> = fields.iter().filter(is_list).collect();
     if lists.is_empty() {
+        return Nesting::None;
+    }
+    let own = Sample { fields, items: &[record.into()] };
+    if Chooser::new(own, Setting::Log, options).reads_as_exchange_with_history() {
         return Nesting::None;
     }
     let is_usual = |field: &Field| {
@@ -143,12 +149,30 @@ impl List {
         } else {
             Setting::Conversation
         };
-        let layout = sink.choose(&fields, sample, setting).map_err(|problem| problem.at(line))?;
+        let mut layout =
+            sink.choose(&fields, sample, setting).map_err(|problem| problem.at(line))?;
+
+        // A record with one question may be an exchange of its session. Its `id` is then its own.
+        let session = fields.iter().find(|field| {
+            field.is_outer
+                && (is_among(&field.key, CHAT) || names_a_chat(&field.key))
+                && !field.text(items[0]).is_empty()
+        });
+        let is_one_exchange = has_one_question(&layout.body, &items);
+        if is_one_exchange
+            && session.is_some()
+            && sink.options.columns.chat.is_none()
+            && layout.chat.first().is_some_and(|chat| chat.is_outer && chat.key == "id")
+        {
+            layout.chat = session.into();
+        }
+        let is_of_session = has_more.is_none()
+            && layout.chat.first().is_some_and(|chat| chat.is_outer && chat.key != "id");
 
         let is_log = layout.chat.first().is_some_and(|chat| !chat.is_outer);
-        let mut unnamed = None;
+        let (mut unnamed, mut start) = (None, None);
         for &item in &items {
-            let place = match &*layout.chat.text(item) {
+            let place = match &*layout.chat_of(item) {
                 "" if is_log && matches!(layout.body, Body::Exchanges { .. }) => {
                     sink.drafts.place_apart(layout.format)
                 }
@@ -158,8 +182,25 @@ impl List {
             let draft = &mut sink.drafts.list[place];
             draft.is_part = has_more.is_some() || (is_log && draft.id.is_some());
             draft.incomplete = has_more.is_some_and(|has_more| has_more.value(item) == true);
+            start.get_or_insert((place, draft.entries.len()));
             sink.read(&layout, item, place, None)?;
+        }
+        if let Some((place, start)) = start.filter(|_| is_of_session) {
+            let draft = &mut sink.drafts.list[place];
+            draft.may_continue = draft.id.is_some();
+            draft.is_part = draft.may_continue && is_one_exchange;
+            let entries = &mut draft.entries[start..];
+            let last_question = entries.iter().rposition(|entry| customer_text(entry).is_some());
+            for entry in &mut entries[..last_question.unwrap_or(0)] {
+                entry.is_recalled = true;
+            }
         }
         Ok(())
     }
+}
+
+fn has_one_question(body: &Body, items: &[Item<'_>]) -> bool {
+    let Body::Messages { role, .. } = body else { return false };
+    let is_question = |item: &&Item<'_>| usual_role(&role.text(**item)) == Some(Role::Customer);
+    items.iter().filter(is_question).count() == 1
 }

@@ -2,10 +2,12 @@
 
 use serde_json::Value;
 
-use super::choose::Setting;
+use super::choose::{Chooser, Setting};
 use super::field::{self, Field, Item};
 use super::layout::{Body, Layout};
 use super::list::{List, Nesting, nesting_of};
+use super::names::{MESSAGE_LISTS, TEXT};
+use super::sample::Sample;
 use super::sink::{GLIMPSE, SAMPLE_RECORDS, Sink};
 use crate::error::excerpt;
 use crate::json::{self, Lenient};
@@ -174,6 +176,19 @@ impl Mapper {
         });
         let setting =
             self.table.as_ref().map_or(Setting::Log, |(format, _)| Setting::Table(*format));
+        let records = Sample { fields: &fields, items: &items };
+        let is_python = |field: &&Field| {
+            items.iter().take(GLIMPSE).any(|&item| field.value(item).text().starts_with("[{'"))
+        };
+        let mut lists = records.named(MESSAGE_LISTS).chain(records.named(TEXT));
+        if let Some(field) = lists.find(is_python).filter(|_| list.is_none())
+            && !Chooser::new(records, setting, sink.options).reads_as_talk()
+        {
+            return Err(Problem::Invalid(format!(
+                "\"{}\" is not JSON but a list as Python prints it, in single quotes; write it with json.dumps",
+                excerpt(&field.name)
+            )));
+        }
         let reading = match list {
             Some(list) => Reading::Lists(list),
             None => Reading::Records(Box::new(sink.choose(&fields, &items, setting)?)),
@@ -227,8 +242,8 @@ impl Mapper {
             return Ok(());
         }
         self.has_text |= has_text;
-        let is_whole = matches!(layout.body, Body::Transcripts(_));
-        let place = match (&*layout.chat.text(item), self.last_place) {
+        let is_whole = layout.is_whole();
+        let place = match (&*layout.chat_of(item), self.last_place) {
             ("", _) if is_whole => sink.drafts.place_apart(layout.format),
             ("", Some(above)) if layout.has_merged_cells => above,
             ("", _) if layout.has_merged_cells || layout.chat.first().is_none() => {

@@ -3,6 +3,7 @@
 
 mod choose;
 mod field;
+mod history;
 mod layout;
 mod list;
 mod mapper;

@@ -6,33 +6,37 @@ use crate::Format;
 use crate::speaker::is_among;
 
 pub(super) const CHAT: &str = "conversationid chatid sessionid dialogueid dialogid threadid ticketid \
-    convid conversation session chat dialogue thread ticket";
+    convid conversation session chat dialogue thread ticket gespräch";
 pub(super) const ROLE: &str = "role senderrole sendertype authorrole authortype speakerrole speaker sender \
-    from author participant sentby rolle rol absender";
+    from author participant sentby rolle rol absender who";
 /// These give the role as a yes or no.
 pub(super) const IS_BOT: &str = "isbot frombot";
 pub(super) const IS_CUSTOMER: &str = "isuser fromuser iscustomer fromcustomer inbound";
 pub(super) const TEXT: &str = "text messagetext message body content utterance parts messagebody \
-    messagecontent msg value nachricht mensaje mensagem messaggio bericht texte texto testo tekst";
+    messagecontent msg value nachricht mensaje mensagem messaggio bericht texte texto testo tekst said";
 pub(super) const QUESTION: &str = "usermessage usermsg userinput userquery userquestion usertext userprompt \
     userutterance customermessage customermsg customerquery customerquestion customertext \
     customerinput humanmessage question query prompt input inputs inputtext querytext request \
     instruction utterance message text frage pregunta pergunta domanda vraag user customer human \
-    visitor client";
+    visitor client userresponse userreply useranswer customerresponse customerreply \
+    customeranswer";
 pub(super) const REPLY: &str = "botreply botresponse botmessage botmsg botanswer bottext botoutput \
     chatbotresponse chatbotreply chatbotmessage assistantresponse assistantreply assistantmessage \
     airesponse aireply aimessage aianswer modelresponse llmresponse agentresponse agentreply \
     systemresponse answer response responsetext reply output outputs outputtext completion antwort \
-    respuesta resposta risposta antwoord réponse bot chatbot assistant ai";
+    respuesta resposta risposta antwoord réponse bot chatbot assistant ai botquestion botprompt";
+/// These may hold a status code or a flag, so they are replies only if they hold words.
+pub(super) const MAYBE_REPLY: &str = "response output outputs completion bot chatbot assistant ai";
 pub(super) const TRANSCRIPT: &str =
     "transcript chattranscript conversationtranscript transcripttext chatlog chathistory";
 pub(super) const TIME: &str = "timestamp datetime createdat sentat time date created createtime createdtime \
-    startedat starttime startdatetime started ts zeitstempel zeit uhrzeit datum fecha";
+    startedat starttime startdatetime started ts zeitstempel zeitpunkt zeit uhrzeit datum fecha";
 /// These order the messages of a chat that has no times.
 pub(super) const SEQUENCE: &str =
     "turn turnindex turnnumber messageindex messagenumber seq sequence";
 pub(super) const LABEL: &str = "escalate escalated handoff handedoff handover handedover escalation \
-    transferred isescalated wasescalated escalatedtohuman escalatedtoagent transferredtoagent";
+    transferred isescalated wasescalated escalatedtohuman escalatedtoagent transferredtoagent \
+    needshuman needsagent eskaliert escalado escaladé";
 /// These may hold a label, or intents, or anything else.
 pub(super) const MAYBE_LABEL: &str = "label outcome sessionoutcome";
 pub(super) const SPEAKER_NAME: &str = "sendername authorname authordisplayname speakername displayname \
@@ -58,6 +62,25 @@ pub(super) fn names_a_chat(key: &str) -> bool {
         .split(' ')
         .filter_map(|end| key.strip_suffix(end));
     stems.into_iter().any(|stem| things.split_ascii_whitespace().any(|thing| stem.ends_with(thing)))
+}
+
+/// Whether a key is like `humanhandoff` or `shouldescalate`.
+pub(super) fn hints_at_label(key: &str) -> bool {
+    let stems = "escala eskal handoff handover takeover tohuman toagent";
+    stems.split(' ').any(|stem| key.contains(stem))
+}
+
+/// Whether a key is like `escalatedat` or `handofftime`.
+pub(super) fn names_time_of_label(key: &str) -> bool {
+    let mut stems = "at on time date timestamp".split(' ').filter_map(|end| key.strip_suffix(end));
+    stems.any(|stem| is_among(stem, LABEL))
+}
+
+/// Whether the keys of an exchange, such as `userresponse` and `botmessage`, have the bot ask first.
+pub(super) fn has_bot_first(customer_key: &str, bot_key: &str) -> bool {
+    let answers = |key: &str| ["response", "reply", "answer"].iter().any(|end| key.ends_with(end));
+    let asks = |key: &str| ["question", "prompt"].iter().any(|end| key.ends_with(end));
+    (answers(customer_key) && !answers(bot_key)) || (asks(bot_key) && !asks(customer_key))
 }
 
 /// A yes or no in a cell.

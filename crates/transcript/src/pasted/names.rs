@@ -20,6 +20,9 @@ const WEAK_ROLE_WORDS: &str =
 const PARTICLES: &str = "de da di do du del della der den des dos das la le van von ter ten te el al bin ibn y e and of the at from";
 const TEAM_WORDS: &str =
     "virtual digital online live support team desk service help helper care shop chat";
+/// Words that show a line of the system's to be a notice.
+const NOTICE_WORDS: &str = "chat conversation session agent operator visitor customer user bot queue \
+    transfer transferred transferring escalated handoff joined assigned connecting ended wait";
 const GREETINGS: &str = "hi hello hey hallo hola bonjour ciao olá hoi ok thanks sorry yes";
 
 pub(super) fn is_known(name: &str, options: &Options) -> bool {
@@ -224,11 +227,23 @@ fn untimed_speakers<'a>(
         // "System: Windows 11" may be a line of the customer's.
         let is_value = usage.lines == 1 && usage.speeches == 0;
         let follows_customer = usage.first > 0 && !is_side(&starts[usage.first - 1], false);
-        if is_private(name) || !(is_value && follows_customer) {
+        let is_customer_s = |(at, start): (usize, &Start<'_>)| {
+            at > 0 && !is_side(&starts[at - 1], false) && !is_about_the_chat(start.text)
+        };
+        // Where no one else answers, the system may be the bot.
+        let is_own_system = name.eq_ignore_ascii_case("system")
+            && last_reply.is_some()
+            && starts.iter().enumerate().filter(|(_, start)| start.name == name).all(is_customer_s);
+        if is_private(name) || !(is_own_system || (is_value && follows_customer)) {
             speakers.insert(name);
         }
     }
     speakers
+}
+
+fn is_about_the_chat(text: &str) -> bool {
+    text.split(|c: char| !c.is_alphabetic())
+        .any(|word| is_among(&word.to_lowercase(), NOTICE_WORDS))
 }
 
 /// Whether a name marks a note between agents. A customer may well write "Please note:".

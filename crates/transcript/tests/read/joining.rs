@@ -86,3 +86,9 @@ fn pages_without_an_id_are_joined_only_if_one_says_that_there_are_more() {
         &["a:1 c:2 incomplete", "b:1 c:1"],
     );
 }
+
+#[test]
+fn the_same_words_on_the_next_day_are_said_again() {
+    let (late, early) = (timed(&[("7", "a", "14 23:58")]), timed(&[("7", "a", "15 00:01")]));
+    check_files(&[("day14.csv", &late), ("day15.csv", &early)], &["7 c:a c:a"]);
+}

@@ -1,6 +1,7 @@
 //! Reads files through the public API.
 
 mod cases;
+mod exchanges;
 mod fuzz;
 mod handoff;
 mod joining;

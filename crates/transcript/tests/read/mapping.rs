@@ -341,3 +341,43 @@ fn text_as_excel_saves_it_in_western_europe_is_decoded() {
         assert_eq!(decode(text.as_bytes()).unwrap(), text);
     }
 }
+
+#[test]
+fn a_label_may_have_other_names_or_be_the_time_of_the_handoff() {
+    let file = |name, yes, no| format!("Case Ref,Who,Said,{name}\n1,user,a,{yes}\n2,user,b,{no}");
+    let labelled = ["1 c:a escalate=true", "2 c:b escalate=false"];
+    check(file("needs_human", "1", "0"), &labelled);
+    check(file("Eskaliert", "WAHR", "FALSCH"), &labelled);
+    let (chats, survey) = surveyed(file("human_takeover", "yes", "no"), &Options::default());
+    assert_eq!(chats, labelled);
+    assert_eq!(survey.doubts, [Doubt::Guessed(Column::Label, "human_takeover".into())]);
+    let (chats, survey) =
+        surveyed(file("escalated_at", "2025-03-01 10:05:00", ""), &Options::default());
+    assert_eq!(chats, labelled);
+    assert_eq!(survey.columns.time, None);
+}
+
+#[test]
+fn a_list_as_python_prints_it_is_refused_by_name() {
+    let file = "id,messages\n0,\"[{'role': 'user', 'content': 'a'}]\"";
+    for options in [Options::default(), guessing()] {
+        check_with(&options, file, &["! line 1: \"messages\" is not JSON"]);
+    }
+}
+
+#[test]
+fn a_log_of_senders_and_recipients_has_a_chat_for_each_customer() {
+    let file = "From,To,Body\n+1,+800,a\n+800,+1,b\n+2,+800,c\n+800,+2,d";
+    let mut options = names(&[], &["+800"]);
+    check_with(&options, file, &["! line 1: cannot tell which column is the chat"]);
+    let guessed = surveyed(file, &Options { guesses: true, ..options.clone() }).0;
+    assert_eq!(guessed, ["+1 c:a b:b", "+2 c:c b:d"]);
+    check("From,To,Body\nuser,bot,a\nbot,user,b\nuser,agent,c", &["f:2 c:a b:b c:c"]);
+    check_with(
+        &options,
+        format!("{file}\n+3,+900,e"),
+        &["! line 1: cannot tell which column is the chat"],
+    );
+    options.columns.chat = Some("To".into());
+    check_with(&options, file, &["+1 c:a b:b", "+2 c:c b:d"]);
+}

@@ -127,3 +127,20 @@ fn words_above_the_first_speaker_are_a_doubt_unless_they_are_a_title() {
     assert_eq!(doubts("Transcript of your chat with us"), []);
     assert_eq!(doubts("it never came"), [Doubt::NoSpeaker("it never came".into())]);
 }
+
+#[test]
+fn a_customer_s_line_about_their_system_is_no_notice() {
+    let file = |line| format!("Customer: it broke\nSystem: {line}\nBot: Sorry");
+    check(
+        file("iOS 17 and it keeps crashing"),
+        &["f c:it broke\nSystem: iOS 17 and it keeps crashing b:Sorry"],
+    );
+    check(file("This chat may be recorded."), &["f c:it broke b:Sorry"]);
+}
+
+#[test]
+fn a_bot_by_name_and_its_one_customer_need_no_question() {
+    check("Help Bot: Hello.\nVisitor: hours", &["f b:Hello. c:hours"]);
+    check("You\n9:14 AM\nhours\nSupport bot\n9:15 AM\nNine.", &["f c:hours b:Nine."]);
+    check("Talbot: Hello.\nVisitor: hours", &["! cannot tell the customer from the bot"]);
+}

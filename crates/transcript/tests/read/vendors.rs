@@ -299,3 +299,21 @@ fn loose_messages_of_two_customers_never_share_a_chat() {
     let row = |id| json!({"chat": "web", "session_id": id, "role": "user", "text": "hi"});
     check(json!([row(1), row(2)]), &["1 c:hi", "2 c:hi"]);
 }
+
+#[test]
+fn sunshine_webhooks_read_as_its_list_of_messages_does() {
+    let hook = |kind, id, author| {
+        let message = json!({"id": id, "received": "2025-03-01T10:01:00Z", "author": author, "content": {"type": "text", "text": id}});
+        let event =
+            json!({"type": kind, "payload": {"conversation": {"id": "c1"}, "message": message}});
+        json!({"app": {"id": "a"}, "webhook": {"id": "w"}, "events": [event]}).to_string()
+    };
+    let hooks = [
+        hook("conversation:message", "a", json!({"type": "user"})),
+        hook("conversation:typing", "x", json!({"type": "user"})),
+        hook("conversation:message", "b", json!({"type": "business", "subtypes": ["AI"]})),
+        hook("conversation:message", "c", json!({"type": "user"})),
+        hook("conversation:message", "d", json!({"type": "business", "displayName": "Sam"})),
+    ];
+    crate::check(hooks.join("\n"), &["c1 c:a b:b c:c a:d handoff=2"]);
+}

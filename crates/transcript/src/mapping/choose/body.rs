@@ -3,8 +3,8 @@
 use super::{Chooser, Given};
 use crate::mapping::field::{Field, Pick};
 use crate::mapping::layout::Body;
-use crate::mapping::names;
 use crate::mapping::sample::Sides;
+use crate::mapping::{history, names};
 use crate::speaker::{is_among, usual_role};
 use crate::{Column, Problem};
 
@@ -82,18 +82,29 @@ impl<'a> Chooser<'a> {
             let is_object = |&item| field.value(item).is_object() || field.value(item).is_array();
             sample.wordiness(field) > 0.0 || sample.items.iter().any(is_object)
         };
+        let history = history::field(sample);
+        let may_be_wordless = |field: &&'a Field| {
+            // A call to a model that failed has no reply.
+            let has_failed = history.is_some() && !sample.is_filled(field);
+            role.is_none() && (has_failed || !is_among(&field.key, names::MAYBE_REPLY))
+        };
         let reply = given_reply.or_else(|| {
-            sample
+            let mut replies = sample
                 .named(names::REPLY)
                 .filter(|_| {
                     !has_speakers || (text.first().is_none() && given_role == Given::Nothing)
                 })
-                .filter(is_said)
-                .find(has_words)
+                .filter(is_said);
+            let wordless =
+                sample.named(names::REPLY).filter(|_| !has_speakers).find(may_be_wordless);
+            replies.find(has_words).or(wordless)
         });
         if let Some(reply) = reply {
             let text = given_text.or_else(|| {
-                sample.named(names::QUESTION).filter(|&field| field != reply).find(is_said)
+                let holds_it =
+                    |list: &&Field| history::holds_the_exchange(list, sample.items, list, reply);
+                (sample.named(names::QUESTION).filter(|&field| field != reply).find(is_said))
+                    .or_else(|| history.filter(holds_it))
             });
             if text.is_some() || matches!(given_reply, Given::Is(_)) {
                 return Ok(text.map(|text| Body::Exchanges {

@@ -9,6 +9,7 @@ use crate::mapping::field::{Field, Pick};
 use crate::mapping::layout::{Body, Layout};
 use crate::mapping::names;
 use crate::speaker::{is_among, usual_role};
+use crate::time::{DAY, Scale, Time};
 use crate::{Column, Doubt, Part, Problem};
 
 /// More records than this are seldom one chat.
@@ -18,7 +19,7 @@ impl<'a> Chooser<'a> {
     pub(super) fn choose_chat(&mut self, layout: &mut Layout) -> Result<(), Problem> {
         let given = self.given(Column::Chat)?;
         let sample = &self.sample;
-        let is_whole = matches!(layout.body, Body::Transcripts(_));
+        let is_whole = layout.is_whole();
         let candidates = || {
             let by_pattern = sample.own().filter(|field| {
                 names::names_a_chat(&field.key)
@@ -43,7 +44,17 @@ impl<'a> Chooser<'a> {
         layout.chat = Pick(
             own.into_iter().chain(outer.filter(|_| given == Given::Nothing)).cloned().collect(),
         );
-        if own.is_none()
+        // In a log of senders and recipients, either field has the customer on only half the rows.
+        let is_open = layout.chat.first().is_none_or(|chat| is_among(&chat.key, "from to"));
+        if let Some((ends, address)) =
+            self.own_address().filter(|_| is_open && given != Given::Absent)
+        {
+            // That address may instead be one customer's, who wrote to several people.
+            if given == Given::Nothing {
+                self.ask(Column::Chat, self.sample.named("from").next())?;
+            }
+            (layout.chat, layout.own_address) = (ends, address);
+        } else if own.is_none()
             && given == Given::Nothing
             && !is_whole
             && self.setting != Setting::Conversation
@@ -81,11 +92,51 @@ impl<'a> Chooser<'a> {
         Ok(())
     }
 
+    /// The fields of sender and recipient, and the one address that is at an end of every message.
+    fn own_address(&self) -> Option<(Pick, String)> {
+        let ends = Pick(self.sample.named("from to").cloned().collect());
+        let [from, to] = &ends.0[..] else { return None };
+        let (items, &first) = (self.sample.items, self.sample.items.first()?);
+        let is_in_all = |address: &String| {
+            items.iter().all(|&item| from.text(item) == *address || to.text(item) == *address)
+        };
+        let mut addresses =
+            [from, to].map(|end| end.text(first).into_owned()).into_iter().filter(is_in_all);
+        match (addresses.next(), addresses.next()) {
+            (Some(address), None)
+                if !address.is_empty() && usual_role(&address) != Some(Role::Customer) =>
+            {
+                Some((ends, address))
+            }
+            _ => None,
+        }
+    }
+
+    /// Whether more than a day lies between some record and the next.
+    fn has_long_pause(&self, layout: &Layout) -> bool {
+        let items = self.sample.items.iter();
+        let times: Vec<_> =
+            items.filter_map(|&item| layout.time(&layout.time, item).ok()?).collect();
+        let pause = |one: Time, next: Time| match one.unix_seconds().zip(next.unix_seconds()) {
+            Some((one, next)) => (next - one).abs(),
+            // A date such as 01/02/2025 has two readings.
+            None if one.scale == Scale::Calendar && next.scale == Scale::Calendar => {
+                (next.day_first - one.day_first)
+                    .abs()
+                    .min((next.month_first - one.month_first).abs())
+            }
+            None => 0.0,
+        };
+        times.windows(2).any(|pair| pause(pair[0], pair[1]) > DAY)
+    }
+
     /// Records that do not name their chat are one chat, unless some field seems to divide them.
     fn unnamed_chat(&mut self, layout: &Layout) -> Result<Pick, Problem> {
         let sample = &self.sample;
-        let divider =
-            sample.own().find(|field| !layout.uses(field) && self.divides_chats(field, layout));
+        let has_ends = sample.named("from to").count() == 2;
+        let is_free =
+            |field: &&Field| !(layout.uses(field) || (has_ends && is_among(&field.key, "from to")));
+        let divider = sample.own().filter(is_free).find(|field| self.divides_chats(field, layout));
         if let Some(field) = divider {
             if is_among(&field.key, names::CUSTOMER_ID) {
                 self.doubts.push(Doubt::Guessed(Column::Chat, field.name.clone()));
@@ -102,7 +153,9 @@ impl<'a> Chooser<'a> {
             }
             _ => true,
         };
-        let mut has_several_customers = false;
+        let recipients = sample.named("to").filter(|_| has_ends).flat_map(|to| sample.values(to));
+        let mut has_several_customers =
+            recipients.filter(|to| usual_role(to).is_none()).collect::<BTreeSet<_>>().len() > 2;
         for customer in [&layout.customer_id, &layout.customer_name] {
             let ids = sample
                 .items
@@ -121,7 +174,10 @@ impl<'a> Chooser<'a> {
         if has_several_customers && !self.options.guesses {
             return Err(self.unknown(Column::Chat, None));
         }
-        if has_several_customers || sample.items.len() > LONGEST_LIKELY_CHAT {
+        if has_several_customers
+            || sample.items.len() > LONGEST_LIKELY_CHAT
+            || self.has_long_pause(layout)
+        {
             self.doubts.push(Doubt::OneChat);
         }
         Ok(Pick::default())

@@ -3,13 +3,18 @@
 mod body;
 mod chat;
 
+use turnlight_chat::Role;
+
 use super::field::{Field, Pick};
-use super::layout::{Body, Layout};
+use super::history;
+use super::layout::{Body, LabelKind, Layout, is_blank};
 use super::names::{self, ANY_LOG, VENDORS, Vendor};
 use super::sample::Sample;
-use crate::speaker::is_among;
+use crate::speaker::{is_among, usual_role};
 use crate::time::{Scale, Time};
 use crate::{Column, Doubt, Format, Options, Problem};
+
+const LONGEST_NAME_WORDS: usize = 3;
 
 /// Where the records are.
 #[derive(Clone, Copy, PartialEq)]
@@ -65,6 +70,23 @@ impl<'a> Chooser<'a> {
         matches!(self.clear_body(), Ok(Some(Body::Messages { .. } | Body::Exchanges { .. })))
     }
 
+    /// Whether the records are exchanges that also list the messages before them.
+    pub(super) fn reads_as_exchange_with_history(&mut self) -> bool {
+        if history::field(&self.sample).is_none() {
+            return false;
+        }
+        let Ok(Some(Body::Exchanges { text, reply })) = self.clear_body() else { return false };
+        // Beside a whole conversation, fields such as `customer` and `bot` hold names.
+        let may_be_names =
+            text.0.iter().chain(&reply.0).any(|field| usual_role(&field.key).is_some());
+        self.sample.items.iter().all(|&item| {
+            let reply = reply.said_by(Role::Bot, item);
+            let is_sentence =
+                reply.ends_with(['.', '?', '!']) || reply.split(' ').count() > LONGEST_NAME_WORDS;
+            !text.text(item).is_empty() && (is_sentence || !may_be_names)
+        })
+    }
+
     pub(super) fn layout(&mut self) -> Result<Layout, Problem> {
         let body = match self.clear_body()? {
             Some(body) => body,
@@ -103,6 +125,13 @@ impl<'a> Chooser<'a> {
                 .filter(|_| is_own_customer)
                 .find(is_free);
             layout.customer_name = own.or_else(|| sample.outer("username customer")).into();
+        }
+        if let (Body::Exchanges { text, reply }, Some(list)) = (&body, history::field(sample)) {
+            layout.history = Some(list).into();
+            layout.history_holds_exchange =
+                (text.first().zip(reply.first())).is_some_and(|(text, reply)| {
+                    history::holds_the_exchange(list, sample.items, text, reply)
+                });
         }
         self.choose_label(&mut layout)?;
         self.choose_time(&mut layout)?;
@@ -149,15 +178,39 @@ impl<'a> Chooser<'a> {
         let given = self.given(Column::Label)?;
         let sample = &self.sample;
         let usual = |keys| sample.named(keys).next().or_else(|| sample.outer(keys));
-        let Some(field) =
-            given.or_else(|| usual(names::LABEL).or_else(|| usual(names::MAYBE_LABEL)))
-        else {
+        let filled = |field| sample.values(field).filter(|value| !is_blank(value));
+        // In a chat line these two count turns, and a null there says nothing.
+        let is_time = |field: &&'a Field| {
+            names::names_time_of_label(&field.key)
+                && filled(field).all(|value| is_moment(&value))
+                && (sample.is_filled(field) || !is_among(&field.key, "handoffat escalateat"))
+        };
+        let is_hinted = |field: &&'a Field| {
+            names::hints_at_label(&field.key)
+                && !names::names_time_of_label(&field.key)
+                && sample.is_filled(field)
+                && filled(field).all(|value| names::flag(&value).is_some())
+        };
+        let named = given.or_else(|| {
+            (usual(names::LABEL).or_else(|| usual(names::MAYBE_LABEL)))
+                .or_else(|| sample.fields.iter().find(is_time))
+        });
+        let Some(field) = named else {
+            if let Some(field) = given.or_else(|| sample.fields.iter().find(is_hinted)) {
+                self.doubts.push(Doubt::Guessed(Column::Label, field.name.clone()));
+                layout.label = Some(field).into();
+            }
             return Ok(());
         };
-        layout.label_is_outcome = field.key.ends_with("outcome") && given == Given::Nothing;
+        if is_time(&field) {
+            layout.label_kind = LabelKind::Moment;
+        } else if field.key.ends_with("outcome") && given == Given::Nothing {
+            layout.label_kind = LabelKind::Outcome;
+        }
         let has_flags = sample.values(field).any(|value| names::flag(&value).is_some());
-        let is_blank = sample.values(field).all(|value| super::layout::is_blank(&value));
-        if has_flags || is_blank || layout.label_is_outcome || given != Given::Nothing {
+        let is_empty = filled(field).next().is_none();
+        if has_flags || is_empty || layout.label_kind != LabelKind::Flag || given != Given::Nothing
+        {
             layout.label = Some(field).into();
         } else if is_among(&field.key, names::LABEL) && !self.options.label_from_agent {
             self.doubts.push(Doubt::NotALabel(field.name.clone()));
@@ -170,10 +223,6 @@ impl<'a> Chooser<'a> {
         let sample = &self.sample;
         // In JSON and beside an exchange, a "time" that is a small number is how long a reply took.
         let is_trusted = self.is_table() && !matches!(layout.body, Body::Exchanges { .. });
-        let is_moment = |text: &str| {
-            Time::read(text)
-                .is_some_and(|time| time.scale != Scale::Number || time.unix_seconds().is_some())
-        };
         let is_time = |field: &&'a Field| {
             is_trusted
                 || field.key == "timestamp"
@@ -185,6 +234,7 @@ impl<'a> Chooser<'a> {
                 sample
                     .own()
                     .filter(|field| !layout.body.uses(field) && sample.holds_dates(field))
+                    .filter(|field| !names::names_time_of_label(&field.key))
                     .find(has_clocks)
             })
         });
@@ -207,4 +257,10 @@ impl<'a> Chooser<'a> {
         }
         Ok(())
     }
+}
+
+/// Whether a text is a point in time, and not a count or a duration.
+fn is_moment(text: &str) -> bool {
+    Time::read(text)
+        .is_some_and(|time| time.scale != Scale::Number || time.unix_seconds().is_some())
 }
