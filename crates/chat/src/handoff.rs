@@ -1,43 +1,7 @@
 //! Where the bot's part of a chat ends and the wait for a person begins.
 
 use crate::chat::count_customers;
-use crate::{Chat, Role, Turn};
-
-/// How bots say that they are handing over now. These are believed before any person has spoken.
-const HANDING_OVER: &[&str] = &[
-    "transferring you",
-    "connecting you",
-    "passing you",
-    "handing you",
-    "putting you through",
-    "let me transfer you",
-    "let me connect you",
-    "ich verbinde sie",
-    "ich verbinde dich",
-    "le paso con",
-    "te paso con",
-    "je vous transfère",
-    "je vous mets en relation",
-    "la metto in contatto",
-    "ti metto in contatto",
-    "ik verbind u door",
-    "ik verbind je door",
-    "transferindo você",
-];
-
-/// These announce a handoff too, but may be about a parcel, or come with a condition.
-const PROMISING: &[&str] = &[
-    "ll transfer you",
-    "ll connect you",
-    "ll pass you",
-    "ll put you through",
-    "in the queue",
-    "will be with you",
-];
-
-/// What a bot tells someone who is already waiting.
-const HOLDING: &[&str] =
-    &["please hold", "please wait", "your patience", "next available", "are busy"];
+use crate::{Chat, Role, Turn, announcement};
 
 /// What a source says about the handoff, apart from its messages.
 #[derive(Clone, Copy)]
@@ -92,25 +56,20 @@ fn earliest(turns: [Option<usize>; 4]) -> Option<usize> {
     turns.into_iter().flatten().min()
 }
 
-/// Whether a reply states one of these phrases. A question only offers, and "your" is not "you".
-fn says(reply: &str, phrases: &[&str]) -> bool {
-    let reply = reply.trim_end().to_lowercase();
-    let ends_a_word = |(start, phrase): (usize, &str)| {
-        !reply[start + phrase.len()..].starts_with(char::is_alphabetic)
-    };
-    !reply.ends_with('?')
-        && phrases.iter().any(|phrase| reply.match_indices(phrase).any(ends_a_word))
-}
-
 /// The turn at which the bot said that it was handing over, if it spoke of nothing else after.
 fn announced_at(replies: &[(usize, &str)]) -> Option<usize> {
+    let answers: Vec<_> = replies.chunk_by(|a, b| a.0 == b.0).collect();
     let mut announced = None;
-    for answer in replies.chunk_by(|a, b| a.0 == b.0).rev() {
+    for (index, answer) in answers.iter().enumerate().rev() {
         let turn = answer[0].0;
-        let answers_with = |phrases| answer.iter().any(|(_, reply)| says(reply, phrases));
-        if turn > 0 && (answers_with(HANDING_OVER) || answers_with(PROMISING)) {
+        let neighbours = [index.checked_sub(1), Some(index + 1)].into_iter().flatten();
+        let nearby = neighbours.filter_map(|other| answers.get(other).copied()).flatten();
+        let holds = |&(_, reply): &(usize, &str)| {
+            announcement::is_holding(reply, nearby.clone().any(|&(_, other)| other == reply))
+        };
+        if turn > 0 && answer.iter().any(|(_, reply)| announcement::is_likely(reply)) {
             announced = Some(turn);
-        } else if !answers_with(HOLDING) {
+        } else if !answer.iter().any(holds) {
             break;
         }
     }
@@ -123,7 +82,8 @@ pub(crate) fn awaited_since(messages: &[Turn]) -> Option<usize> {
     let mut turns = 0;
     for message in messages {
         turns += usize::from(message.role == Role::Customer);
-        if turns >= announced && message.role == Role::Bot && says(&message.text, HANDING_OVER) {
+        if turns >= announced && message.role == Role::Bot && announcement::is_plain(&message.text)
+        {
             return Some(turns);
         }
     }

@@ -1,5 +1,6 @@
 //! Chats, their labels and their limits.
 
+mod announcement;
 mod chat;
 pub mod handoff;
 mod labels;

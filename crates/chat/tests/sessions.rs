@@ -41,6 +41,58 @@ fn turns_are_scored_while_the_bot_has_the_chat() {
     }
 }
 
+/// Where the handoff is found when the bot answers a request, and then two more turns alike.
+fn handoff_after(answer: &str, then: &str) -> Option<usize> {
+    chat(&format!("c: 1|b: {answer}|c: ok|b: {then}|c: a joke|b: {then}|a: Hi")).handoff()
+}
+
+#[test]
+fn the_wait_begins_at_an_announcement_in_any_language() {
+    for (announcement, hold) in [
+        ("Let me get someone from our team", "Please hold"),
+        ("I can't help with that, so I'll get someone who can.", "We are all busy."),
+        ("A colleague will take over. Anything to add?", "Thanks for waiting."),
+        ("Ich verbinde Sie mit einem Mitarbeiter.", "Bitte warten"),
+        ("Da hole ich eine Kollegin dazu.", "Bitte haben Sie noch etwas Geduld."),
+        ("Je vous transfère à un conseiller.", "Veuillez patienter"),
+        ("Je passe la main à un conseiller.", "Un instant."),
+        ("Te transfiero con un agente.", "Espere, por favor"),
+        ("Vou transferir para um atendente.", "Aguarde"),
+        ("Ti trasferisco a un operatore.", "Attendere prego"),
+        ("Ik verbind u door met een medewerker.", "Een moment"),
+        ("Ik haal er een collega bij.", "Even geduld."),
+    ] {
+        assert_eq!(handoff_after(announcement, hold), Some(1), "{announcement}");
+        let held_once = chat(&format!("c: 1|b: {announcement}|c: ok|b: {hold}|c: a joke|a: Hi"));
+        assert_eq!(scored(&held_once), "1", "{hold}");
+    }
+    assert_eq!(handoff_after("Let me get someone.", "Your chat matters to us."), Some(1));
+}
+
+#[test]
+fn an_offer_a_refusal_or_a_failing_bot_begins_no_wait() {
+    for offer in [
+        "Shall I transfer you to an agent? Just say so.",
+        "I can connect you with a colleague.",
+        "I'll transfer you to an agent if that fails.",
+        "I can't transfer you to an agent.",
+        "Type HELP to be transferred to an agent.",
+        "Ich kann Sie mit einem Mitarbeiter verbinden.",
+        "Je peux vous transférer à un conseiller.",
+        "No puedo transferirte con un agente.",
+        "Se quiser, vou transferir para um atendente.",
+        "Posso trasferirti a un operatore.",
+        "Ik kan u doorverbinden met een medewerker.",
+        "We are transferring your refund.",
+    ] {
+        assert_eq!(handoff_after(offer, "Please wait."), Some(3), "{offer}");
+    }
+    for failure in ["Sorry, I didn't get that", "Das habe ich nicht verstanden.", "Pardon?"] {
+        assert_eq!(handoff_after(failure, failure), Some(3), "{failure}");
+        assert_eq!(handoff_after("Let me get someone.", failure), Some(3), "{failure}");
+    }
+}
+
 #[test]
 fn a_labelled_handoff_ends_the_session_that_it_falls_in() {
     let two_sessions = chat("c: 1|b: x|c: 2|b: x|a: x|c: 3|b: x|c: 4|b: x");
