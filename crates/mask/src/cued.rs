@@ -23,7 +23,7 @@ struct Cue {
     is_vague: bool,
 }
 
-static CUES: [Cue; 7] = [
+static CUES: [Cue; 8] = [
     Cue {
         names: List::new(
             "pin pincode puk otp 2fa mfa passcode security_code verification_code access_code \
@@ -46,6 +46,18 @@ static CUES: [Cue; 7] = [
         kind: Sensitive::Secret,
         value: code,
         is_vague: true,
+    },
+    Cue {
+        names: List::new(
+            "sms texted the_text a_text your_text text_says text_said text_message message_says \
+             message_said email_says sent_me emailed_me authenticator \
+             mir_geschickt nachricht_steht texto m_avez_envoyé message_dit me_enviaron me_llegó \
+             mensaje_dice me_enviaram mensagem_diz mi_avete_mandato messaggio_dice sms_je \
+             bericht_staat",
+        ),
+        kind: Sensitive::Secret,
+        value: texted_code,
+        is_vague: false,
     },
     Cue {
         names: List::new(
@@ -267,6 +279,11 @@ fn digits(words: &Words, first: usize, fewest: usize, most: usize) -> Option<usi
 
 fn check_digits(words: &Words, first: usize) -> Option<usize> {
     digits(words, first, 3, 4)
+}
+
+/// A longer number is hidden anyway, as a phone's.
+fn texted_code(words: &Words, first: usize) -> Option<usize> {
+    digits(words, first, 4, 6).filter(|_| !is_year(words.typed(first)))
 }
 
 fn code(words: &Words, first: usize) -> Option<usize> {

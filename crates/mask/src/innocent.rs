@@ -20,6 +20,11 @@ static PHONE_WORDS: List = List::new(
      móvil celular llam* mi_número telemóvel ligu* ligar meu_número cellulare chiam* mio_numero \
      telefoon* mobiel* bel bellen mijn_nummer",
 );
+/// Things that are listed by small numbers, in any order.
+static LISTED: List = List::new(
+    "turn turns steps sizes seats rows pages questions schritte größen seiten tours étapes tailles \
+     turnos pasos tallas passos tamanhos turni passi taglie beurten stappen maten",
+);
 static CARD_WORDS: List =
     List::new("card visa mastercard amex *karte carte tarjeta cartão carta creditcard kaart");
 
@@ -46,7 +51,7 @@ pub(crate) fn whole(words: &Words, bytes: Range<usize>) -> bool {
         || is_version
         || is_dates_or_prices(number)
         || is_compact_date(number)
-        || is_counting(number)
+        || is_counting(number, LISTED.is_before(words, first, 2))
         || is_serial(number)
         || is_in_path(before, number)
 }
@@ -63,19 +68,15 @@ fn is_compact_date(number: &str) -> bool {
         && count_digits(rest) <= 6
 }
 
-/// Small numbers that rise in small steps, such as turns or sizes: "1 2 3 5 8 9 12".
-fn is_counting(number: &str) -> bool {
+/// Small numbers that are named as a list, or that rise or fall in small steps: "1 2 3 5 8 9 12".
+fn is_counting(number: &str, is_named: bool) -> bool {
     const LONGEST_STEP: u8 = 10;
-    let mut last = None;
-    for part in number.split([' ', '-', '/']).filter(|part| !part.is_empty()) {
-        let Ok(next) = part.parse::<u8>() else { return false };
-        let rises = last.is_none_or(|last| next > last && next - last <= LONGEST_STEP);
-        if !rises || (part.starts_with('0') && part.len() > 1) {
-            return false;
-        }
-        last = Some(next);
-    }
-    true
+    let small =
+        |part: &str| part.parse::<u8>().ok().filter(|_| part == "0" || !part.starts_with('0'));
+    let parts = number.split([' ', '-', '/']).filter(|part| !part.is_empty());
+    let Some(numbers) = parts.map(small).collect::<Option<Vec<_>>>() else { return false };
+    let rises = |a: &u8, b: &u8| b > a && b - a <= LONGEST_STEP;
+    is_named || numbers.is_sorted_by(rises) || numbers.is_sorted_by(|a, b| rises(b, a))
 }
 
 /// Such as the number of an article or an order in a link.

@@ -2,11 +2,13 @@
 
 use std::ops::Range;
 
+use crate::vocabulary::is_thing;
 use crate::words::{List, Words, after_any, bare, count_digits, is_host, pieces};
 use crate::{Masked, Sensitive};
 
 /// No word or order number is this long and this mixed.
 const RANDOM_LENGTH: usize = 16;
+const SHORT_TOKEN_LENGTH: usize = 8;
 const LONGEST_WORD: usize = 20;
 const KEY_STARTS: [&str; 9] =
     ["eyJ", "sk_", "sk-", "rk_", "ghp_", "github_pat_", "xox", "AKIA", "AIza"];
@@ -71,7 +73,7 @@ fn find_in_link(words: &Words, after_host: Range<usize>, found: &mut Vec<Masked>
         if !value.is_empty()
             && !value.starts_with('[')
             && !is_address
-            && (is_named || is_token || is_random(value))
+            && (is_named || is_token || is_random(value) || is_short_token(value))
         {
             found.push(Sensitive::Secret.at(end - value.len()..end));
         }
@@ -89,6 +91,17 @@ fn is_readable(text: &str) -> bool {
     let camel_case = text.chars().all(char::is_alphabetic)
         && text.split(char::is_uppercase).skip(1).all(|rest| rest.len() > 2);
     (words * 2 > parts().count() || camel_case) && !is_long_blur
+}
+
+/// Such as Zx81Kq0Lm: both cases, and digits in the midst of them, unlike "Spring2027".
+fn is_short_token(text: &str) -> bool {
+    let inner = text.trim_matches(|c: char| c.is_ascii_digit());
+    text.len() >= SHORT_TOKEN_LENGTH
+        && text.bytes().all(|byte| byte.is_ascii_alphanumeric())
+        && text.contains(char::is_uppercase)
+        && text.contains(char::is_lowercase)
+        && count_digits(inner) > 0
+        && !is_thing(&Words::of(text), 0)
 }
 
 fn is_random(text: &str) -> bool {

@@ -2,8 +2,10 @@
 
 use std::collections::HashSet;
 
+use unicode_normalization::UnicodeNormalization;
+
 use crate::vocabulary::GRAMMAR;
-use crate::words::{List, Words, count_digits};
+use crate::words::{List, Words, count_digits, fold};
 use crate::{Masked, Sensitive};
 
 /// The most words of a name that a customer types.
@@ -83,13 +85,23 @@ impl Name {
     fn add_word(&mut self, words: &Words, word: usize) {
         let folded = words.folded(word);
         let letters = folded.chars().count() - count_digits(folded);
-        if letters > 1 && !PARTICLES.has(words, word) {
-            self.0.insert(folded.into());
+        if letters < 2 || PARTICLES.has(words, word) {
+            return;
+        }
+        // "Josés Paket" is José's, but "bills" are not Bill's.
+        let takes_s = letters > 2 && !EVERYDAY.has(words, word) && !GRAMMAR.has(words, word);
+        for spelling in [folded.to_owned(), spelled_out(words.typed(word))] {
+            self.0.extend(takes_s.then(|| format!("{spelling}s")));
+            self.0.insert(spelling);
         }
     }
 
     pub fn find(&self, words: &Words, found: &mut Vec<Masked>) {
-        let is_name = |word: usize| self.0.contains(words.folded(word));
+        let is_name = |word: usize| {
+            let typed = words.typed(word);
+            self.0.contains(words.folded(word))
+                || (!typed.is_ascii() && self.0.contains(&spelled_out(typed)))
+        };
         let mut word = 0;
         while word < words.len() {
             let (start, mut end) = (word, word + 1);
@@ -114,6 +126,12 @@ impl Name {
             }
         }
     }
+}
+
+/// A name as it is typed without its special letters: "mueller" for "Müller".
+fn spelled_out(name: &str) -> String {
+    let letters: String = name.to_lowercase().nfd().collect();
+    fold(&letters.replace('\u{308}', "e").replace('\u{30a}', "a").replace('ø', "oe"))
 }
 
 /// Whether a name is used as the everyday word that it also is: "my bill", "Will you help?".

@@ -12,6 +12,8 @@ const REACH: usize = 10;
 const REACH_BYTES: usize = 400;
 /// The most plain words in a pass phrase.
 const PHRASE_WORDS: usize = 6;
+/// So many words that are no remark make a pass phrase, even with a "correct" among them.
+const SURE_PHRASE_WORDS: usize = 3;
 
 static NAMES: List = List::new(
     "password* pasword passwd passphrase pass_word pass_phrase passcode pw pwd psw my_pass \
@@ -28,6 +30,7 @@ static REMARKS: List = List::new(
      sent given stolen compromis* leaked unknown useless ridiculous stupid definitely apparently really \
      somehow suddenly currently no_longer password* email e_mail username login link error \
      problem* issue help agent human person cancel stop nothing something one \
+     every time times today yesterday according despite even though although because \
      falsch* richtig* korrekt* ungültig* abgelaufen* gesperrt* vergessen weg geändert neu alt \
      angeblich sicher* zurück* kurz lang unbekannt funktion* mitarbeiter hilfe \
      faux erroné* bon mauvais oublié* perdu* bloqu* périmé* court inconnu apparemment conseiller aide \
@@ -42,6 +45,14 @@ static REMARKS: List = List::new(
 static VERB_ENDINGS: List = List::new("*ing *ed *ly *ment *mente *ando *endo *ada *ida *ata *lich");
 static CONJUNCTIONS: List =
     List::new("and but or und aber oder et mais ou y pero e mas ma en maar");
+/// How a clause begins that says which password is meant.
+static WHICH: List = List::new(
+    "that_i which_i das_ich welches_ich que_je que_j que_yo que_uso que_utilizo que_tengo que_puse \
+     que_eu che_uso che_utilizzo che_ho dat_ik",
+);
+static LOGINS: List = List::new(
+    "user username userid login benutzer* nutzer* identifiant utilisateur usuario utente gebruiker*",
+);
 static CHANGED: List = List::new("changed set geändert changé cambié mudei cambiato veranderd");
 static TO: List = List::new("to auf zu en par a por para in naar");
 static AS: List = List::new("as als comme como come");
@@ -52,10 +63,7 @@ static ASKING: List = List::new(
 
 pub(crate) fn find(words: &Words, found: &mut Vec<Masked>) {
     for word in (0..words.len()).filter(|&word| words.folded(word) == "pass") {
-        let is_ticket = word > 0 && words.folded(word - 1) == "boarding";
-        if words.gap_before(word + 1).starts_with([':', '=']) && !is_ticket {
-            find_from(words, words.end(word), false, false, found);
-        }
+        find_after_pass(words, word, found);
     }
     for name in NAMES.matches(words) {
         // In a link, or in "password-reset".
@@ -66,6 +74,26 @@ pub(crate) fn find(words: &Words, found: &mut Vec<Masked>) {
         find_from(words, words.end(name.end - 1), false, is_changed, found);
         find_before(words, name.start, found);
     }
+}
+
+/// "Pass" has other meanings, so it needs a colon, a user's name, or an unmistakable password.
+fn find_after_pass(words: &Words, pass: usize, found: &mut Vec<Masked>) {
+    if pass > 0 && words.folded(pass - 1) == "boarding" {
+        return;
+    }
+    let (text, from) = (words.text, words.end(pass));
+    let has_colon = words.gap_before(pass + 1).starts_with([':', '=']);
+    let has_user = pass > 1 && LOGINS.has(words, pass - 2) && !GRAMMAR.has(words, pass - 1);
+    if has_colon || has_user {
+        return find_from(words, from, has_user && !is_copula(words, pass + 1), false, found);
+    }
+    let next = pieces(text, from..text.floor_char_boundary(from + REACH_BYTES)).next();
+    let is_password = |value: &Range<usize>| {
+        let is_serial = !text[value.clone()].contains(char::is_lowercase);
+        looks_secret(words, value.clone()) && (!is_serial || LOGINS.is_before(words, pass, 4))
+    };
+    let value = next.filter(|piece| piece.start > from).map(|piece| bare(text, piece));
+    found.extend(value.filter(is_password).map(|bytes| Sensitive::Secret.at(bytes)));
 }
 
 /// Finds the password in the answer to a message that speaks of one.
@@ -89,6 +117,8 @@ fn find_from(
     let pieces: Vec<_> = pieces(text, from..limit).take(REACH + PHRASE_WORDS).collect();
     // Once a sentence has said what the password is, a later "is" speaks of something else.
     let mut is_subject = true;
+    // As in "das Passwort, das ich benutze, ist", where commas end nothing.
+    let has_clause = WHICH.has(words, words.at_byte(from));
     for (index, piece) in pieces.iter().enumerate().take(REACH) {
         let typed = &text[piece.clone()];
         let unsigned = typed.trim_start_matches([':', '=', '：']);
@@ -98,7 +128,8 @@ fn find_from(
         let word = words.at_byte(value.start);
         // Some of it may be a mere sign, or the "'s" of the name.
         if words.start(word) >= value.end {
-            is_subject &= !typed.ends_with(['.', '!', '?', ',']);
+            is_subject &=
+                !typed.ends_with(['.', '!', '?']) && (has_clause || !typed.ends_with(','));
             continue;
         }
         if looks_secret(words, value.clone()) {
@@ -117,8 +148,9 @@ fn find_from(
             is_subject = false;
         } else {
             // "The password for my account is", but not "the password reset page is".
-            let is_aside = GRAMMAR.has(words, words.at_byte(from)) && index < 4;
-            is_subject &= is_aside && !CONJUNCTIONS.has(words, word) && value.end == piece.end;
+            let is_aside = has_clause || (GRAMMAR.has(words, words.at_byte(from)) && index < 4);
+            let goes_on = value.end == piece.end || (has_clause && typed.ends_with(','));
+            is_subject &= is_aside && !CONJUNCTIONS.has(words, word) && goes_on;
             is_announced = is_subject && typed.ends_with(':');
         }
     }
@@ -175,22 +207,27 @@ fn plain_phrase(words: &Words, pieces: &[Range<usize>]) -> Option<Range<usize>> 
         let is_remark = quoted == first && REMARKS.has(words, word);
         return (!is_remark).then_some(quoted);
     }
-    let (mut end, mut next) = (None, 0);
+    let mut phrase = Vec::new();
     for piece in pieces.iter().take(PHRASE_WORDS) {
         let value = bare(text, piece.clone());
-        next = words.at_byte(value.start);
-        let is_ordinary =
-            [&GRAMMAR, &REMARKS, &REFERENCES].iter().any(|list| list.has(words, next));
-        if is_ordinary || value.is_empty() || is_quantity(words, next) {
+        let word = words.at_byte(value.start);
+        let is_ordinary = GRAMMAR.has(words, word) || REFERENCES.has(words, word);
+        if is_ordinary || value.is_empty() || is_quantity(words, word) {
             break;
         }
-        end = Some(value.end);
-        next = words.at_byte(value.end);
-        if value.end < piece.end || text[piece.end..].starts_with('\n') {
+        let is_last = value.end < piece.end || text[piece.end..].starts_with('\n');
+        phrase.push(value);
+        if is_last {
             break;
         }
     }
+    let is_plain = |value: &&Range<usize>| !REMARKS.has(words, words.at_byte(value.start));
+    if phrase.iter().filter(is_plain).count() < SURE_PHRASE_WORDS {
+        phrase.truncate(phrase.iter().take_while(is_plain).count());
+    }
+    let end = phrase.last()?.end;
+    let next = words.at_byte(end);
     let ends_clause = !words.follows(next, "") || CONJUNCTIONS.has(words, next);
     let is_verb = VERB_ENDINGS.has(words, words.at_byte(first.start)) && !ends_clause;
-    end.filter(|_| !is_verb).map(|end| first.start..end)
+    (!is_verb).then_some(first.start..end)
 }

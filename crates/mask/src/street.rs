@@ -44,8 +44,10 @@ static BOXES: List = List::new(
     "po_box p_o_box postfach boîte_postale apartado caixa_postal casella_postale postbus",
 );
 static FLATS: List = List::new(
-    "flat apt apartment unit suite floor wohnung appartement étage piso apto andar interno bus",
+    "flat apt apartment unit suite floor wohnung appartement étage piso apto andar interno bus \
+     etage puerta planta escalera bloco piano scala",
 );
+static DOORS: List = List::new("izq* izda dcha derecha esq esquerd* dto direit* frente");
 static NUMBER_SIGNS: List = List::new("n nº no nr num número");
 /// Words after which an address is expected.
 static CUES: List = List::new(
@@ -212,13 +214,40 @@ fn postcode(words: &Words, word: usize) -> Option<usize> {
     Some(word + 1 + usize::from(has_letters || has_digits))
 }
 
+/// The word after the flat at `word`: "Apt 4", "3B", "3º B" or "2.º Esq".
+fn flat(words: &Words, word: usize) -> Option<usize> {
+    if !words.follows(word, ".,-") {
+        return None;
+    }
+    if FLATS.has(words, word) && count_digits(words.typed(word + 1)) > 0 {
+        return Some(word + 2);
+    }
+    let typed = words.typed(word);
+    let after_floor = typed.trim_start_matches(|c: char| c.is_ascii_digit());
+    if !(1..=3).contains(&(typed.len() - after_floor.len())) || is_quantity(words, word) {
+        return None;
+    }
+    let is_letter = |text: &str| matches!(text.as_bytes(), [b'A'..=b'H' | b'a'..=b'f']);
+    let door = after_floor.trim_start_matches(['º', 'ª']);
+    if !door.is_empty() {
+        return is_letter(door).then_some(word + 1);
+    }
+    let next = word + 1 + usize::from(matches!(words.typed(word + 1), "º" | "ª"));
+    let is_ordinal =
+        !after_floor.is_empty() || next > word + 1 || words.gap_before(next).starts_with('°');
+    let is_capital = is_letter(words.typed(next)) && words.typed(next) != words.folded(next);
+    let has_door = words.follows(next, ".°-") && (is_capital || DOORS.has(words, next));
+    (is_ordinal || has_door).then_some(next + usize::from(has_door))
+}
+
 /// The word after the flat, postcode and town that follow a street.
 fn rest(words: &Words, mut end: usize) -> usize {
     if matches!(words.gap_before(end), "-" | "/") && words.is_number(end, 1..=3) {
         end += 1;
     }
-    if FLATS.has(words, end) && words.follows(end, ".,") && count_digits(words.typed(end + 1)) > 0 {
-        end += 2;
+    // A staircase, a floor and a door.
+    for _ in 0..3 {
+        end = flat(words, end).unwrap_or(end);
     }
     let is_town = |word: usize| {
         words.follows(word, ",-") && !GRAMMAR.has(words, word) && !REFERENCES.has(words, word)

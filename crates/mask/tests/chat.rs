@@ -17,6 +17,8 @@ fn the_name_that_the_log_gives_is_hidden_however_it_is_typed() {
     for (name, text, expected) in [
         ("José van der Berg", "Hi Jose! Mr. BERG's van", "Hi [name]! Mr. [name]'s van"),
         ("José van der Berg", "josé van der berg here", "[name] here"),
+        ("José Müller-Ortiz", "Hallo Herr Mueller, Josés Paket", "Hallo Herr [name], [name] Paket"),
+        ("Bill Mueller", "Herr Müller, Bills are due", "Herr [name], Bills are due"),
         ("Li, Jo-Ann", "Jo-Ann K. Li likes it", "[name] likes it"),
         ("Will Price", "Will you fix the price? Will Price", "Will you fix the price? [name]"),
         ("Bill", "Thanks Bill, here is your bill", "Thanks [name], here is your bill"),
