@@ -39,22 +39,32 @@ fn keeps_all(replaced: &[Message], window: &[Message]) -> bool {
 
 /// Whether the window is surely these messages again, some of them edited or deleted.
 ///
-/// A bot says the same things over and over, so only the customer's words are evidence. One text
-/// in common is enough if both are whole transcripts that open alike. A part needs two, and never
-/// deletes from the end: it may as well be new messages that read like old ones.
+/// A bot says the same things over and over, so only the customer's words are evidence, and a
+/// customer repeats "hi" and "ok" too. The more the window would take away, the more texts it must
+/// have in common. It never deletes the customer's last message: a window that stops short of that
+/// may as well be new messages that read like old ones.
 fn is_revision(replaced: &[Message], window: &[Message], are_whole: bool) -> bool {
-    fn customer_texts(messages: &[Message]) -> BTreeSet<&str> {
-        let customers = messages.iter().filter(|message| message.is_customers());
-        customers.map(|message| message.turn.text.as_str()).collect()
-    }
-    let in_common = customer_texts(replaced).intersection(&customer_texts(window)).count();
+    const TEXTS_TO_EDIT: usize = 2;
+    const TEXTS_TO_DELETE: usize = 3;
+
+    let (old, new) = (customer_texts(replaced), customer_texts(window));
     let pairs = || replaced.iter().zip(window);
-    if are_whole {
-        let opens_alike = pairs().next().is_some_and(|(old, new)| old.is_same(new));
-        in_common >= if opens_alike { 1 } else { 2 }
-    } else {
-        in_common >= 2 && !pairs().all(|(old, new)| old.is_same(new))
+    let opens_alike = pairs().next().is_some_and(|(old, new)| old.is_same(new));
+    if are_whole && opens_alike && !old.is_empty() && new.starts_with(&old) {
+        return true;
     }
+    let only_stops_short = pairs().all(|(old, new)| old.is_same(new));
+    let in_place: BTreeSet<_> = old.iter().zip(&new).filter(|(old, new)| old == new).collect();
+    let is_edit = new.len() >= old.len() && in_place.len() >= TEXTS_TO_EDIT;
+    let in_common = BTreeSet::from_iter(&old).intersection(&BTreeSet::from_iter(&new)).count();
+    let keeps_last = old.last().is_some_and(|last| new.contains(last));
+    !only_stops_short && (is_edit || (keeps_last && in_common >= TEXTS_TO_DELETE))
+}
+
+/// What the customer wrote, in order.
+pub fn customer_texts(messages: &[Message]) -> Vec<&str> {
+    let customers = messages.iter().filter(|message| message.is_customers());
+    customers.map(|message| message.turn.text.as_str()).collect()
 }
 
 /// Where the longest run of messages begins that ends the known ones and starts the window.

@@ -2,7 +2,8 @@ use std::ops::Range;
 
 use turnlight_chat::Chat;
 
-use crate::{DeskError, Extent, Message, Window, align};
+use crate::align::{self, customer_texts};
+use crate::{DeskError, Extent, Message, Window};
 
 /// The most messages, of all speakers, that a conversation may hold.
 pub const MAX_MESSAGES: usize = 10_000;
@@ -173,9 +174,4 @@ impl Conversation {
         *self = next;
         Ok(())
     }
-}
-
-fn customer_texts(messages: &[Message]) -> Vec<&str> {
-    let customers = messages.iter().filter(|message| message.is_customers());
-    customers.map(|message| message.turn.text.as_str()).collect()
 }
