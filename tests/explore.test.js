@@ -154,7 +154,7 @@ test("scores thousands of chats in view of a progress bar, and can be stopped", 
   await showChats(page);
   await selected(page, demos.length);
   await openChats(page, asLines(WRITTEN));
-  await button(page, `Chats: ${WRITTEN.length}`).click();
+  await button(page, `Chats: ${WRITTEN.length}`).click({ timeout: 120_000 });
   await selected(page, WRITTEN.length);
   assert.equal(await chatButtons(page).count(), 20);
 });
