@@ -1,35 +1,26 @@
-import type { Analysis, Reason } from "./turnlight.js";
+import type { Analysis, Brief, ChatTurn, ConversationEvents, Rule, TranscriptOptions } from "./turnlight.js";
 
-/** One message. */
-export interface ChatTurn {
-  /** The desk's id for the message. With ids, edits and deletions are exact. */
-  id?: string | number;
-  role: "customer" | "bot" | "agent";
-  text: string;
+export type { ChatTurn, TranscriptOptions };
+
+export interface TurnlightEvents extends ConversationEvents {
+  /** An agent corrected the result. `line` is a masked, labelled chat line, which replaces any earlier one for this `id`. */
+  correction: CustomEvent<{ id: string | null; line: string }>;
 }
 
-export interface TranscriptOptions {
-  /** The conversation's id, in place of the transcript's own. A new one resets the element. */
-  id?: string | number;
-  /** `true`: this is the whole conversation. `false`: it is only a part. */
-  complete?: boolean;
-  /** The customer's name, where speakers have names but no roles. */
-  customer?: string | string[];
-  /** The bot's name. */
-  bot?: string | string[];
-}
-
-export interface TurnlightEvents {
-  /** Once a chat, when it escalates. `turn` counts customer turns from 1. */
-  escalate: CustomEvent<{ id: string | null; turn: number; reason: Reason | null }>;
-  /** After each change. `rescored` is how many turns the model had to read. */
-  scored: CustomEvent<{ analysis: Analysis; rescored: number }>;
-  /** The engine or the model could not be loaded. */
-  failure: CustomEvent<{ message: string }>;
+export interface TurnlightAttributes {
+  /** The URL of a model file. */
+  model?: string;
+  theme?: "light" | "dark";
+  /** Any of `attention`, `switch` and `cause`, with spaces between, or `none`. */
+  columns?: string;
+  /** The risk at which a chat escalates, in place of the model's own. */
+  threshold?: number | string;
+  /** The rules, or their JSON. */
+  rules?: Rule[] | string;
 }
 
 /**
- * `<turnlight-chat model="URL" theme="light|dark">`. Importing this module defines it.
+ * `<turnlight-chat>`, with the attributes of `TurnlightAttributes`. Importing this module defines it.
  *
  * Each method settles once the chat is scored and shown. A refused update rejects, and is also shown.
  */
@@ -47,6 +38,12 @@ export class TurnlightChat extends HTMLElement {
   reset(): Promise<void>;
   /** Null while there is no model, or turns are still being scored. */
   readonly analysis: Analysis | null;
+  /** The attribute of that name, as a number. */
+  threshold: number | null;
+  /** The attribute of that name, as a list. */
+  rules: Rule[];
+  /** The masked brief. Null whenever `analysis` is. */
+  readonly brief: Brief | null;
   /** The masked handoff note. Null whenever `analysis` is. */
   readonly note: string | null;
 
@@ -61,5 +58,18 @@ type Events = TurnlightEvents & HTMLElementEventMap;
 declare global {
   interface HTMLElementTagNameMap {
     "turnlight-chat": TurnlightChat;
+  }
+}
+
+/** React 19 listens for a custom element's event `name` when it is given `onname`. */
+type Handlers = { [K in keyof TurnlightEvents as `on${K}`]?: (event: TurnlightEvents[K]) => void };
+
+// @ts-ignore React's types may not be installed.
+declare module "react" {
+  namespace JSX {
+    interface IntrinsicElements {
+      // @ts-ignore These two names are React's.
+      "turnlight-chat": DetailedHTMLProps<HTMLAttributes<TurnlightChat>, TurnlightChat> & TurnlightAttributes & Handlers;
+    }
   }
 }

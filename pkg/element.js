@@ -1,6 +1,7 @@
 // Defines <turnlight-chat>; element.d.ts documents it. It joins a Session to a view, both in Rust.
 import { discard, messageOf } from "./engine.js";
-import { Session } from "./session.js";
+import { languageOf, loadingIn, unwatchLanguage, watchLanguage } from "./language.js";
+import { Session, attributeText, settingsText } from "./session.js";
 import { RawView } from "./turnlight-wasm.js";
 
 /** @import { ChatTurn, TranscriptOptions } from "./element.js" */
@@ -30,7 +31,7 @@ async function copy(text) {
 const Base = globalThis.HTMLElement ?? Object;
 
 export class TurnlightChat extends Base {
-  static observedAttributes = ["model"];
+  static observedAttributes = ["model", "threshold", "rules", "columns", "lang"];
 
   #shadow = this.attachShadow({ mode: "open" });
   /** @type {RawView | undefined} */
@@ -41,17 +42,52 @@ export class TurnlightChat extends Base {
     onstop: (error) => this.#showEngineFailure(messageOf(error)),
   });
 
+  #configure = () => {
+    const [threshold, rules, columns] = ["threshold", "rules", "columns"].map((name) => this.getAttribute(name));
+    this.#session.configure(settingsText({ threshold, rules, columns, lang: languageOf(this) }));
+  };
+
   connectedCallback() {
+    // A property that was set before the element was defined hides the accessor of that name.
+    for (const name of /** @type {const} */ (["threshold", "rules"])) {
+      if (!Object.hasOwn(this, name)) continue;
+      const value = this[name];
+      Reflect.deleteProperty(this, name);
+      this.#reflect(name, value);
+    }
+    this.#configure();
+    watchLanguage(this.#configure);
+    if (!this.#shadow.hasChildNodes()) this.#showLine("status", loadingIn(languageOf(this)));
     // This waits for the engine, which also lets a move within the page pass without a new view.
     this.#session.refresh();
   }
 
   disconnectedCallback() {
+    unwatchLanguage(this.#configure);
     if (this.#view) this.#session.refresh();
   }
 
-  attributeChangedCallback() {
-    this.#session.useModel(this.getAttribute("model") ?? "");
+  /** @param {string} name */
+  attributeChangedCallback(name) {
+    if (name === "model") this.#session.useModel(this.getAttribute("model") ?? "");
+    else this.#configure();
+  }
+
+  get threshold() {
+    const text = this.getAttribute("threshold");
+    return text ? Number(text) : null;
+  }
+
+  set threshold(value) {
+    this.#reflect("threshold", value);
+  }
+
+  get rules() {
+    return JSON.parse(this.getAttribute("rules") || "[]");
+  }
+
+  set rules(value) {
+    this.#reflect("rules", value);
   }
 
   /**
@@ -86,8 +122,22 @@ export class TurnlightChat extends Base {
     return this.#session.analysis;
   }
 
+  get brief() {
+    return this.#session.brief;
+  }
+
   get note() {
     return this.#session.note;
+  }
+
+  /**
+   * @param {string} name
+   * @param {unknown} value
+   */
+  #reflect(name, value) {
+    const text = attributeText(value);
+    if (text === null) this.removeAttribute(name);
+    else this.setAttribute(name, text);
   }
 
   /** @param {Promise<void>} update A refused one is shown too. */
@@ -102,7 +152,7 @@ export class TurnlightChat extends Base {
       if (!styles) (styles = new CSSStyleSheet()).replaceSync(RawView.styles());
       this.#shadow.adoptedStyleSheets = [styles];
       this.#shadow.replaceChildren();
-      this.#view = new RawView(this.#shadow, copy);
+      this.#view = new RawView(this.#shadow, copy, (line) => this.#emit("correction", { id: this.analysis?.id ?? null, line }));
     }
     this.#view.show(raw);
   }
@@ -116,8 +166,19 @@ export class TurnlightChat extends Base {
   /** @param {string} message */
   #showEngineFailure(message) {
     this.#dropView();
-    this.#shadow.replaceChildren(Object.assign(document.createElement("p"), { role: "alert", textContent: message }));
+    this.#showLine("alert", message);
     this.#emit("failure", { message });
+  }
+
+  /**
+   * All that can be shown without the engine, which holds the styles too.
+   * @param {"status" | "alert"} role
+   * @param {string} textContent
+   */
+  #showLine(role, textContent) {
+    const line = Object.assign(document.createElement("p"), { role, textContent });
+    line.style.cssText = "margin: 0; padding: 10px; font: 14px/1.45 system-ui, sans-serif";
+    this.#shadow.replaceChildren(line);
   }
 
   /**

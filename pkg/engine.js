@@ -9,6 +9,9 @@ import start, { BUILD, RawModel, useTapeReader } from "./turnlight-wasm.js";
 let starting;
 let started = false;
 
+/** What each public `Model` wraps. @type {WeakMap<object, RawModel>} */
+export const rawModels = new WeakMap();
+
 /**
  * Whether wasm stopped in mid-call. Rust checks for room before it scores, so that is rare.
  * @param {unknown} error
@@ -109,14 +112,22 @@ async function load(wasm) {
   started = true;
 }
 
+function ownWasm() {
+  const { href } = new URL("./turnlight-wasm_bg.wasm", import.meta.url);
+  // Before version 8, Vite's development server moves a package's scripts to its cache, and leaves the wasm behind.
+  return href.replace(/\/node_modules\/\.vite\/deps\//, "/node_modules/turnlight/");
+}
+
 /** @param {Source} [wasm] */
 export function startEngine(wasm) {
-  starting ??= load(wasm ?? new URL("./turnlight-wasm_bg.wasm", import.meta.url)).catch((cause) => {
+  starting ??= load(wasm ?? ownWasm()).catch((cause) => {
     starting = undefined;
     throw new Error(`Turnlight's engine could not be loaded: ${messageOf(cause)}`, { cause });
   });
   return starting;
 }
+
+export const isStarted = () => started;
 
 export function requireEngine() {
   if (!started) throw new Error("Turnlight is not ready: call `await init()` first");

@@ -3,7 +3,7 @@
 import { discard, isTrap, loadModel, messageOf, startEngine } from "./engine.js";
 import { RawModel, RawSession } from "./turnlight-wasm.js";
 
-/** @import { ChatTurn, TranscriptOptions } from "./element.js" */
+/** @import { ChatTurn, TranscriptOptions } from "./turnlight.js" */
 /** @import { SessionEvent } from "./turnlight-wasm.js" */
 
 /**
@@ -18,9 +18,10 @@ const models = new Map();
 
 /**
  * Sessions share a model once it has loaded. One that failed is tried again.
- * @param {string} url Empty for the bundled model.
+ * @param {string | RawModel} url Empty for the bundled model.
  */
 function modelAt(url) {
+  if (typeof url !== "string") return Promise.resolve(url);
   const loading = models.get(url) ?? (url ? loadModel(url) : (async () => RawModel.bundled())());
   models.set(url, loading);
   loading.catch(() => models.delete(url));
@@ -41,16 +42,34 @@ function hintsOf(options) {
   return JSON.stringify({ id: typeof id === "number" ? String(id) : id, ...names, ...others });
 }
 
+/**
+ * Settings as Rust reads them: each is the text that the element's attribute would hold.
+ * @param {{ threshold?: unknown, rules?: unknown, lang?: unknown, columns?: unknown }} settings
+ */
+export function settingsText(settings) {
+  const texts = Object.entries(settings).map(([name, value]) => [name, attributeText(value)]);
+  return JSON.stringify(Object.fromEntries(texts));
+}
+
+/** @param {unknown} value */
+export function attributeText(value) {
+  if (value == null) return null;
+  return typeof value === "object" ? JSON.stringify(value) : String(value);
+}
+
 export class Session {
   #listeners;
   /** @type {RawSession | undefined} */
   #raw;
   /** @type {Promise<RawSession> | undefined} */
   #starting;
+  #settings = "{}";
+  /** @type {string | RawModel} */
   #modelUrl = "";
-  /** The model that is running or on its way. @type {string | undefined} */
+  /** The model that is running or on its way. @type {string | RawModel | undefined} */
   #requestedUrl;
   #modelSettled = Promise.resolve();
+  #isFreed = false;
 
   /** @param {Listeners} listeners */
   constructor(listeners) {
@@ -65,7 +84,16 @@ export class Session {
     );
   }
 
-  /** @param {string} url Empty for the bundled model. One that failed is tried again. */
+  /** @param {string} settings From `settingsText`. */
+  configure(settings) {
+    if (settings === this.#settings) return;
+    this.#settings = settings;
+    if (!this.#raw) return;
+    this.#raw.configure(settings);
+    this.refresh();
+  }
+
+  /** @param {string | RawModel} url Empty for the bundled model. One that failed is tried again. */
   useModel(url) {
     this.#modelUrl = url;
     if (!this.#raw) return;
@@ -105,6 +133,18 @@ export class Session {
     return this.#raw?.analysis() ?? null;
   }
 
+  get brief() {
+    return this.#raw?.brief() ?? null;
+  }
+
+  /** Releases the chat, and a model that was handed over. The session must not be used again. */
+  free() {
+    this.#isFreed = true;
+    this.#raw?.free();
+    this.#raw = undefined;
+    if (typeof this.#modelUrl !== "string") this.#modelUrl.free();
+  }
+
   get note() {
     return this.#raw?.note() ?? null;
   }
@@ -141,7 +181,9 @@ export class Session {
   #start() {
     return (this.#starting ??= startEngine().then(
       () => {
+        if (this.#isFreed) throw new Error("This Conversation has been freed");
         this.#raw = new RawSession();
+        this.#raw.configure(this.#settings);
         this.#requestModel(this.#raw);
         return this.#raw;
       },

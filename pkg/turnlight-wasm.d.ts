@@ -1,6 +1,5 @@
 // Internal: what crates/wasm exports. Kept here so that the glue can be checked without a build.
-import type { TurnlightEvents } from "./element.js";
-import type { Analysis } from "./turnlight.js";
+import type { Analysis, Brief, ConversationEvents } from "./turnlight.js";
 
 /** Names the build. scripts/stamp.sh adds it, here and to the wasm. */
 export const BUILD: string;
@@ -14,6 +13,7 @@ export function mountPage(root: Element): void;
 export class RawModel {
   constructor(bytes: Uint8Array);
   static bundled(): RawModel;
+  share(): RawModel;
   info(): string;
   free(): void;
 }
@@ -29,13 +29,15 @@ export class RawScorer {
 }
 
 export type SessionEvent = {
-  [Type in keyof TurnlightEvents]: { type: Type; detail: TurnlightEvents[Type]["detail"] };
-}[keyof TurnlightEvents];
+  [Type in keyof ConversationEvents]: { type: Type; detail: ConversationEvents[Type]["detail"] };
+}[keyof ConversationEvents];
 
 export class RawSession {
   awaitModel(): void;
   fail(message: string): void;
   useModel(model: RawModel): void;
+  configure(settings: string): void;
+  static check(settings: string): void;
   transcript(text: string, options: string): void;
   append(line: string, options: string): void;
   delete(message: string, options: string): void;
@@ -43,12 +45,13 @@ export class RawSession {
   unusable(why: string): void;
   work(): { events: SessionEvent[]; is_unfinished: boolean };
   analysis(): Analysis | null;
+  brief(): Brief | null;
   note(): string | undefined;
   free(): void;
 }
 
 export class RawView {
-  constructor(parent: Node, copy: (text: string) => Promise<boolean>);
+  constructor(parent: Node, copy: (text: string) => Promise<boolean>, correct: (line: string) => void);
   static styles(): string;
   static rendered(): Promise<void>;
   show(session: RawSession): void;

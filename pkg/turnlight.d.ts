@@ -8,14 +8,16 @@ export type Reason = "urgent" | "human" | "quit" | "anger" | "wrong" | "repeat" 
 export interface Analysis {
   /** The chat's id, if it was given one. */
   id: string | null;
-  /** Whether risk has reached the model's threshold at any turn. */
+  /** Whether risk has reached the threshold at any turn, or a rule has matched. */
   escalate: boolean;
   /** The first such turn. */
   escalate_at: number | null;
-  /** Why, as of that turn. */
+  /** The model's reason at that turn. Null if only a rule had matched by then. */
   reason: Reason | null;
   /** Every reason so far, the gravest first, with the turn where it first held. Empty unless it escalates. */
   reasons: { reason: Reason; turn: number }[];
+  /** Your rules that have matched, the earliest first, each with its first turn. */
+  rules: { name: string; turn: number }[];
   /** Orders a queue, highest first: below 1 if calm, from 1 if escalated, and from 2 if urgent. */
   priority: number;
   /** The turn that best says what the customer wants. */
@@ -105,4 +107,89 @@ export class Scorer {
   analysis(): Analysis;
   /** Releases the chat's memory now, rather than at garbage collection. */
   free(): void;
+}
+
+/** One message. */
+export interface ChatTurn {
+  /** The desk's id for the message. With ids, edits and deletions are exact. */
+  id?: string | number;
+  role: "customer" | "bot" | "agent";
+  text: string;
+}
+
+export interface TranscriptOptions {
+  /** The conversation's id, in place of the transcript's own. A new one resets the element. */
+  id?: string | number;
+  /** `true`: this is the whole conversation. `false`: it is only a part. */
+  complete?: boolean;
+  /** The customer's name, where speakers have names but no roles. */
+  customer?: string | string[];
+  /** The bot's name. */
+  bot?: string | string[];
+}
+
+/** Your own reason to escalate: any of these phrases in a customer's turn, as whole words and in any case. */
+export interface Rule {
+  name: string;
+  phrases: string[];
+}
+
+/** Words from the chat, masked and on one line. A reply has the turn that it answers. */
+export interface Quote {
+  turn: number;
+  text: string;
+}
+
+/** A chat in a few quotations. */
+export interface Brief {
+  /** What the customer wants. */
+  wants: Quote[];
+  /** Whether the model found no request, so that `wants` is only how the chat began. */
+  is_opening: boolean;
+  /** What went wrong: the model's reasons, the gravest first, and then your rules' hits. */
+  findings: { reasons: Reason[]; rule: string | null; quote: Quote; reply: Quote | null }[];
+  /** The key turns that are not quoted above. */
+  other_key_turns: Quote[];
+}
+
+export interface ConversationOptions {
+  /** A model, or its URL (in Node, also its path). Without it, the bundled model runs. */
+  model?: Model | string | URL;
+  /** The risk at which a chat escalates, from 0 to 1, in place of the model's own. */
+  threshold?: number;
+  rules?: Rule[];
+  /** The language of the note: en, de, fr, es, pt, it or nl. Any other gets English. */
+  lang?: string;
+}
+
+export interface ConversationEvents {
+  /** Once a chat, when it escalates. `turn` counts customer turns from 1. `rule` is there if one matched at that turn. */
+  escalate: CustomEvent<{ id: string | null; turn: number; reason: Reason | null; rule?: string }>;
+  /** After each change. `rescored` is how many turns the model had to read. */
+  scored: CustomEvent<{ analysis: Analysis; rescored: number }>;
+  /** Nothing can be scored: the engine or the model did not load, or the settings are wrong. */
+  failure: CustomEvent<{ message: string }>;
+}
+
+/**
+ * `<turnlight-chat>` without a DOM; its methods are described in `element.d.ts`. Each settles once
+ * the chat is scored, and rejects if the update is refused or nothing can be scored.
+ */
+export class Conversation extends EventTarget {
+  /** After `init()` it throws on a bad threshold or rule. Before, the first call loads the engine and rejects. */
+  constructor(options?: ConversationOptions);
+  setTranscript(transcript: string | object, options?: TranscriptOptions): Promise<void>;
+  appendTurn(turn: ChatTurn, options?: Pick<TranscriptOptions, "id" | "complete">): Promise<void>;
+  deleteTurn(id: string | number, options?: Pick<TranscriptOptions, "id">): Promise<void>;
+  reset(): Promise<void>;
+  /** Null until the chat is scored, as are `brief` and `note`. */
+  readonly analysis: Analysis | null;
+  readonly brief: Brief | null;
+  /** The masked handoff note. */
+  readonly note: string | null;
+  /** Releases the chat's memory now, rather than at garbage collection. */
+  free(): void;
+
+  addEventListener<K extends keyof ConversationEvents>(type: K, listener: (event: ConversationEvents[K]) => void, options?: Parameters<EventTarget["addEventListener"]>[2]): void;
+  addEventListener(...args: Parameters<EventTarget["addEventListener"]>): void;
 }

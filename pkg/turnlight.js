@@ -1,6 +1,8 @@
 // The public API; turnlight.d.ts documents it. This checks arguments, and Rust does the rest.
-import { discard, isTrap, loadModel, messageOf, requireEngine, startEngine } from "./engine.js";
+import { discard, isTrap, loadModel, messageOf, rawModels, requireEngine, startEngine } from "./engine.js";
 import { RawModel, RawScorer } from "./turnlight-wasm.js";
+
+export { Conversation } from "./conversation.js";
 
 /** @import { Analysis, ModelInfo, Source } from "./turnlight.js" */
 
@@ -9,9 +11,6 @@ export default async function init({ wasm } = {}) {
   await startEngine(wasm);
   RawModel.bundled().free();
 }
-
-/** @type {WeakMap<Model, RawModel>} */
-const rawModels = new WeakMap();
 
 export class Model {
   /** @param {RawModel} raw */

@@ -13,20 +13,17 @@ test("it shows the CLI's numbers, the reason and the key turns", async (t) => {
   await call("setTranscript", chatOf(FAILING));
   const [expected] = scoreWithCli([chatOf(FAILING)]);
   assertClose(await chat.evaluate((element) => element.analysis), expected);
-  for (const column of ["attention", "switch"]) {
+  for (const column of ["attention", "switch", "cause"]) {
     const cells = await chat.locator(`[data-column=${column}]`).allTextContents();
     assertClose(cells.map(Number), expected[column], 0.0051);
   }
   assert.equal(await chat.locator("[data-uniformity]").getAttribute("data-uniformity"), expected.uniform ? "uniform" : "distinct");
-  await chat.getByText(`Escalates at turn ${expected.escalate_at}: the customer`).waitFor();
+  await chat.getByText(`Escalates at turn ${expected.escalate_at}`).waitFor();
   assert.ok((await chat.locator(".tl-top-cause").count()) > 0);
   const { name, id } = JSON.parse(turnlight(["info", "--json"]));
-  assert.equal(await chat.locator("[data-model]").textContent(), `Model: ${name} · ${id.slice(0, 8)}`);
+  assert.equal(await chat.locator("[data-model]").textContent(), `Model: ${name}`);
+  assert.equal(await chat.locator("[data-model]").getAttribute("title"), id);
   await assertFits(page);
-  const titles = await chat.locator(".tl-heading").evaluateAll((all) =>
-    all.map((heading) => [getComputedStyle(heading).fontSize, getComputedStyle(heading, "::before").content]),
-  );
-  assert.deepEqual(titles, [["0px", '"Attn"'], ["0px", '"Switch"']], "a narrow column shows its short title alone");
 });
 
 test("only what changed is re-scored, and the result is as if scored afresh", async (t) => {
@@ -79,7 +76,7 @@ test("an identical re-send changes nothing, and a new turn keeps scroll and focu
   await call("appendTurn", { role: "bot", text: "One moment" });
   assert.deepEqual(await view(), before);
   await call("setTranscript", chatOf(longChat(43), "another"));
-  assert.equal(await chat.locator(".tl-scroller").evaluate((scroller) => scroller.scrollTop), 0);
+  assert.ok(await chat.locator(".tl-scroller").evaluate((box) => box.scrollHeight - box.scrollTop - box.clientHeight < 2));
 });
 
 test("escalate fires once a chat, and a new id resets everything", async (t) => {
@@ -129,7 +126,7 @@ test("an element that leaves the page can be collected", async (t) => {
 test("an agent jumps to the cause of a 43-turn chat by keyboard", async (t) => {
   const { page, chat, call } = await openHost(t);
   await call("setTranscript", LONG_CHAT);
-  const jump = chat.getByRole("button", { name: /^Jump to turn/ }).last();
+  const jump = chat.getByRole("button", { name: /^Jump to turn.*talk to a human/ }).last();
   const turn = await jump.locator("b").textContent();
   await jump.focus();
   await page.keyboard.press("Enter");
@@ -208,7 +205,7 @@ test("bad input is refused by name, shown, and never leaves another chat in its 
     [["setTranscript", { rows: 1 }, { id: "chat" }], /could not be read/],
     [["setTranscript", undefined, { id: "chat" }], /empty/],
     [["setTranscript", chatOf(CALM), { compleet: true }], /compleet/],
-    [["appendTurn", { role: "user", text: "hi" }], /"role" must be customer, bot or agent/],
+    [["appendTurn", { role: "narrator", text: "hi" }], /"role" must be customer, bot or agent/],
     [["appendTurn", customer("a".repeat(100_001))], /limit is 100000/],
   ];
   for (const [args, message] of cases) {

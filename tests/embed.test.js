@@ -62,6 +62,16 @@ test("it runs the model that its URL names", async (t) => {
   await frame.getByText("Model: eager").waitFor();
 });
 
+test("its URL sets the rules and the language, and a correction reaches the desk", async (t) => {
+  const query = new URLSearchParams({ rules: JSON.stringify([{ name: "Weekend", phrases: ["saturday"] }]), lang: "de" });
+  const { frame, hear, send } = await openDesk(t, { query: `?${query}` });
+  await send(transcript(CALM));
+  assert.equal((await hear("turnlight:escalate")).rule, "Weekend");
+  await frame.getByRole("button", { name: "Das ist falsch" }).click();
+  await frame.getByRole("button", { name: "Kein Mensch nötig" }).click();
+  assert.deepEqual(JSON.parse((await hear("turnlight:correction")).line).causes, []);
+});
+
 test("a model that fails is reported to the agent and the desk", async (t) => {
   const { frame, hear, send } = await openDesk(t, { query: "?model=gone.safetensors", allowErrors: [/404/] });
   await frame.getByRole("alert").filter({ hasText: "404" }).waitFor();

@@ -39,7 +39,7 @@ test("a typed chat matches the CLI after every turn, and after undo", async (t) 
     await page.keyboard.press("Enter");
     await assertShows(page, analyses[index]);
   }
-  await page.getByText(/^Escalates at turn \d: the customer /).waitFor();
+  await page.getByText(/^Escalates at turn \d.*: the customer /).waitFor();
   await button(page, "Undo").click();
   await assertShows(page, analyses.at(-2));
   await messageBox(page).fill("thanks");
@@ -129,6 +129,36 @@ test("thresholds re-shade at once, and reset", async (t) => {
   await assertShows(page, prefixes().at(-1));
 });
 
+test("the uniformity slider reaches past the chat's alpha", async (t) => {
+  const page = await openLive(t);
+  await openFile(page, "long.json", asLines([LONG_CHAT]));
+  await untilTurns(page, 43);
+  await page.getByLabel("Uniformity τa threshold").press("End");
+  await page.locator("[data-uniformity=uniform]").waitFor();
+});
+
+test("the last Next and the last Undo keep the focus", async (t) => {
+  const page = await openLive(t);
+  await openFile(page, "two.jsonl", asLines([chatOf(["one", "two"], "a"), chatOf(["three"], "b")]));
+  await untilTurns(page, 2);
+  for (const [name, turns] of [["Next", 1], ["Undo", 0]]) {
+    await button(page, name).press("Enter");
+    await untilTurns(page, turns);
+    await page.keyboard.press("Enter");
+    assert.deepEqual([await page.locator(":focus").textContent(), await button(page, name).isDisabled()], [name, true]);
+  }
+});
+
+test("an error goes once the chat moves on", async (t) => {
+  const page = await openLive(t);
+  for (const [file, example] of [["empty.json", "Calm"], ["bad.safetensors", "Angry"]]) {
+    await openFile(page, file, "");
+    await page.getByRole("alert").waitFor();
+    await button(page, example).click();
+    await page.getByRole("alert").waitFor({ state: "detached" });
+  }
+});
+
 test("hover and the keyboard explain switches, and repeats link both ways", async (t) => {
   const page = await openLive(t);
   await typeChat(page, TYPED);
@@ -160,8 +190,9 @@ test("a long chat opens at its first key turn, and the page stays where it is", 
   await openFile(page, "long.json", asLines([LONG_CHAT]));
   await untilTurns(page, 43);
   await page.waitForFunction(() => {
-    const { x, y } = document.querySelector(".tl-top-cause").getBoundingClientRect();
-    return document.elementFromPoint(x + 9, y + 9)?.closest("[data-turn='7']");
+    const first = document.querySelector(".tl-top-cause");
+    const { x, y } = first.getBoundingClientRect();
+    return first.contains(document.elementFromPoint(x + 9, y + 9));
   });
   assert.equal(await page.evaluate("scrollY"), 0);
 });

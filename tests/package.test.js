@@ -1,16 +1,18 @@
-// The npm package as a stranger gets it: packed, and installed into an app outside the checkout.
+// The packed package under Node, each bundler and React.
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
-import { readFileSync, readdirSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, readdirSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { before, test } from "node:test";
-import { build, createServer } from "vite";
+import { promisify } from "node:util";
+import * as vite8 from "vite";
+import * as vite6 from "vite6";
+import * as vite7 from "vite7";
+import webpack from "webpack";
+import { installPackage } from "./support/app.js";
 import { FAILING, hostPage } from "./support/hosts.js";
-import { assertClose, chatOf, newPage, openPage, repoPath, scoreWithCli, scratch, shownTurns } from "./support/index.js";
+import { assertClose, chatOf, newPage, openPage, repoPath, scoreWithCli, shownTurns } from "./support/index.js";
 
-const app = scratch();
-const run = (command, ...args) => execFileSync(command, args, { cwd: app, encoding: "utf8" });
-const write = (name, text) => writeFileSync(join(app, name), text);
+const { app, run, write } = installPackage();
 const [expected] = scoreWithCli([chatOf(FAILING)]);
 
 const appScript = (main, element) => `
@@ -25,9 +27,6 @@ const appScript = (main, element) => `
 const appPage = (script) => hostPage("<turnlight-chat></turnlight-chat>", `<link rel="icon" href="data:,"><script type="module" src="./${script}"></script>`);
 
 before(() => {
-  write("package.json", JSON.stringify({ private: true, type: "module" }));
-  const tarball = run("npm", "pack", "--silent", repoPath("pkg")).trim();
-  run("npm", "install", "--offline", "--no-audit", "--no-fund", `./${tarball}`);
   write("main.js", appScript("turnlight", "turnlight/element"));
   write("index.html", appPage("main.js"));
   write("plain.js", appScript("./node_modules/turnlight/turnlight.js", "./node_modules/turnlight/element.js"));
@@ -50,29 +49,75 @@ test("it works from a plain module script", async (t) => {
   await assertWorks(await openPage(t, { path: "plain.html", server: { root: app, base: "/app/" } }));
 });
 
-test("it works in a built Vite app", async (t) => {
-  await build({ root: app, base: "./", configFile: false, logLevel: "error" });
-  await assertWorks(await openPage(t, { server: { root: join(app, "dist"), base: "/app/" } }));
+for (const { build, createServer, version } of [vite6, vite7, vite8]) {
+  const config = { root: app, configFile: false, logLevel: "error" };
+
+  test(`it works in an app built by Vite ${version}`, async (t) => {
+    // Vite 6's default target lacks the top-level await of this app's script.
+    await build({ ...config, base: "./", build: { target: "es2022" } });
+    await assertWorks(await openPage(t, { server: { root: join(app, "dist"), base: "/app/" } }));
+  });
+
+  test(`it works under the development server of Vite ${version}`, async (t) => {
+    const server = await createServer({ ...config, optimizeDeps: { force: true }, server: { host: "127.0.0.1", port: 0 } });
+    const page = await newPage(t);
+    t.after(() => server.close());
+    await server.listen();
+    await page.goto(server.resolvedUrls.local[0]);
+    await assertWorks(page);
+  });
+}
+
+test("it works in an app built by webpack", async (t) => {
+  const root = join(app, "webpack");
+  const stats = await promisify(webpack)({ mode: "production", context: app, entry: "./main.js", output: { path: root }, performance: false });
+  assert.equal(stats.toString("errors-warnings"), "webpack compiled successfully");
+  await assertWorks(await openPage(t, { server: { root, base: "/app/", files: { "index.html": appPage("main.js") } } }));
 });
 
-test("it works under Vite's development server", async (t) => {
-  const server = await createServer({ root: app, configFile: false, logLevel: "error", server: { host: "127.0.0.1", port: 0 } });
-  const page = await newPage(t);
-  t.after(() => server.close());
-  await server.listen();
-  await page.goto(server.resolvedUrls.local[0]);
-  await assertWorks(page);
+test("it works in React with TypeScript", async (t) => {
+  // In an app of its own, since the types must also work where React is absent.
+  const { app, run, write } = installPackage();
+  mkdirSync(join(app, "node_modules/@types"));
+  for (const name of ["react", "react-dom", "@types/react", "@types/react-dom"]) {
+    symlinkSync(repoPath("node_modules", name), join(app, "node_modules", name));
+  }
+  write(
+    "main.tsx",
+    `import { useEffect, useRef, useState } from "react";
+    import { createRoot } from "react-dom/client";
+    import "turnlight/element";
+    import type { TurnlightChat } from "turnlight/element";
+    const rules = [{ name: "Billing", phrases: ["charged twice"] }];
+    function Desk() {
+      const panel = useRef<TurnlightChat>(null);
+      const [rule, setRule] = useState<string>();
+      useEffect(() => void panel.current?.setTranscript(${JSON.stringify(chatOf(FAILING))}), []);
+      return <><output>{rule}</output><turnlight-chat ref={panel} rules={rules} onescalate={({ detail }) => setRule(detail.rule)} /></>;
+    }
+    // @ts-expect-error
+    export const wrong = <turnlight-chat theme="blue" />;
+    createRoot(document.querySelector("main")!).render(<Desk />);`,
+  );
+  write("index.html", hostPage("", `<link rel="icon" href="data:,"><script type="module" src="./main.tsx"></script>`));
+  const options = ["--noEmit", "--strict", "--jsx", "react-jsx", "--module", "preserve", "--target", "es2022"];
+  assert.equal(run(repoPath("node_modules/.bin/tsc"), ...options, "main.tsx"), "");
+  await vite8.build({ root: app, base: "./", configFile: false, logLevel: "error" });
+  const page = await openPage(t, { server: { root: join(app, "dist") } });
+  await page.locator("output", { hasText: "Billing" }).waitFor();
+  assert.deepEqual(await shownTurns(page), FAILING);
 });
 
 test("its types accept right use and refuse wrong use", () => {
   write(
     "typed.ts",
-    `import init, { Model, Scorer, type Analysis } from "turnlight";
+    `import init, { Conversation, Model, Scorer, type Analysis } from "turnlight";
     import "turnlight/element";
     await init();
     const analysis: Analysis = new Scorer({ model: await Model.load("m") }).push("hi");
     const { reasons, priority, need, failed_replies } = new Scorer().reply("Pardon?");
     const numbers: (number | null)[] = [reasons[0].turn, priority, need, ...failed_replies];
+    new Conversation({ rules: [{ name: "VIP", phrases: ["gold"] }] }).addEventListener("escalate", (event) => event.detail.turn);
     const chat = document.createElement("turnlight-chat");
     chat.addEventListener("escalate", (event) => analysis.risk[event.detail.turn - 1]);
     // @ts-expect-error

@@ -10,7 +10,7 @@ export async function openHost(t, { body = "<turnlight-chat></turnlight-chat>", 
     "host.css": `body { margin: 0 } turnlight-chat { height: 100vh } ${css}`,
     "host.js": `import "./element.js";
       window.events = [];
-      for (const type of ["escalate", "scored", "failure"]) {
+      for (const type of ["escalate", "scored", "failure", "correction"]) {
         addEventListener(type, ({ detail }) => events.push({ type, ...detail }));
       }`,
   };

@@ -1,6 +1,7 @@
 // Host pages and chats for the tests of the element and the iframe page.
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { crc32 } from "node:zlib";
 import { repoPath, scratch, turnlight } from "./cli.js";
 
 export const MODEL_BYTES = readFileSync(repoPath("crates/model/bundled.safetensors"));
@@ -13,7 +14,11 @@ export const EAGER_MODEL = (() => {
   header.__metadata__.turnlight = JSON.stringify({ ...about, name: "eager", thresholds: { ...about.thresholds, risk: 1e-30 } });
   const [length, text] = [Buffer.alloc(8), Buffer.from(JSON.stringify(header))];
   length.writeUInt32LE(text.length);
-  return Buffer.concat([length, text, MODEL_BYTES.subarray(end)]);
+  const data = Buffer.from(MODEL_BYTES.subarray(end));
+  const { __metadata__: metadata, checksum, ...tensors } = header;
+  const covered = Object.keys(tensors).sort().flatMap((name) => [name, data.subarray(...tensors[name].data_offsets)]);
+  data.writeUInt32LE(covered.reduce((sum, part) => crc32(part, sum), crc32(metadata.turnlight)), checksum.data_offsets[0]);
+  return Buffer.concat([length, text, data]);
 })();
 
 /** Customer turns that any sound model escalates. */

@@ -1,5 +1,6 @@
-// An example host: it sends the open chat to the element, and logs what comes back.
+// An example host: it orders its queue by priority, sends the open chat to the element, and collects corrections.
 import "../element.js";
+import { Conversation } from "../turnlight.js";
 
 /** @import { ChatTurn } from "../element.js" */
 
@@ -7,7 +8,9 @@ import "../element.js";
 const dialogue = (/** @type {string[]} */ ...texts) =>
   texts.map((text, index) => ({ id: index, role: index % 2 ? "bot" : "customer", text }));
 
-const inbox = [
+const rules = [{ name: "VIP", phrases: ["platinum plan"] }];
+
+const chats = [
   {
     id: "1041",
     subject: "Charged twice",
@@ -26,28 +29,57 @@ const inbox = [
     subject: "Opening hours",
     turns: dialogue("What time do you open on Saturday?", "We open at 9 am.", "Great, thank you"),
   },
+  {
+    id: "1043",
+    subject: "Seat change",
+    turns: dialogue("Hello, I'm on the Platinum plan and would like to change my seat", "Which flight is it for?"),
+  },
+  {
+    id: "1044",
+    subject: "Boiler service",
+    turns: dialogue(
+      "I'd like to book a boiler service",
+      "The next free slot is on 12 May.",
+      "there's a strong smell of gas in the kitchen and my son feels dizzy",
+    ),
+  },
 ];
 
 /** @type {<K extends keyof HTMLElementTagNameMap>(tag: K) => HTMLElementTagNameMap[K]} */
 const find = (tag) => document.getElementsByTagName(tag)[0];
-const [panel, form, nav] = [find("turnlight-chat"), find("form"), find("nav")];
+const [panel, form, nav, download] = [find("turnlight-chat"), find("form"), find("nav"), find("a")];
+panel.rules = rules;
+
+// The element scores only the open chat. A Conversation scores each of the others without a view.
+const inbox = chats.map((chat) => ({ ...chat, conversation: new Conversation({ rules }), button: document.createElement("button") }));
 let open = inbox[0];
 
 /** @param {typeof open} chat */
 function show(chat) {
   open = chat;
-  [...nav.children].forEach((button, index) => (button.ariaCurrent = String(inbox[index] === chat)));
-  panel.setTranscript(chat);
+  for (const { button } of inbox) button.ariaCurrent = String(button === chat.button);
+  panel.setTranscript({ id: chat.id, turns: chat.turns });
+}
+
+/** @param {typeof open} chat */
+const priorityOf = (chat) => chat.conversation.analysis?.priority ?? 0;
+
+/** @param {typeof open} chat */
+async function requeue(chat) {
+  await chat.conversation.setTranscript({ id: chat.id, turns: chat.turns });
+  const tier = ["", "Needs a person", "Urgent"][Math.floor(priorityOf(chat))];
+  chat.button.replaceChildren(`#${chat.id} ${chat.subject} `, Object.assign(document.createElement("small"), { textContent: tier }));
+  nav.append(...inbox.toSorted((a, b) => priorityOf(b) - priorityOf(a)).map(({ button }) => button));
 }
 
 for (const chat of inbox) {
-  const button = nav.appendChild(document.createElement("button"));
-  button.textContent = `#${chat.id} ${chat.subject}`;
-  button.addEventListener("click", () => {
+  chat.button.textContent = `#${chat.id} ${chat.subject}`;
+  chat.button.addEventListener("click", () => {
     show(chat);
     // On a narrow screen the panel is below the inbox.
     panel.scrollIntoView({ block: "nearest" });
   });
+  requeue(chat);
 }
 
 form.addEventListener("submit", (event) => {
@@ -55,13 +87,23 @@ form.addEventListener("submit", (event) => {
   const turn = /** @type {ChatTurn} */ ({ id: open.turns.length, ...Object.fromEntries(new FormData(form)) });
   open.turns.push(turn);
   panel.appendTurn(turn);
+  requeue(open);
   form.reset();
 });
 
 panel.addEventListener("escalate", ({ detail }) => {
   const line = document.createElement("p");
-  line.textContent = `escalate: chat ${detail.id}, turn ${detail.turn}, ${detail.reason}`;
+  line.textContent = `escalate: chat ${detail.id}, turn ${detail.turn}, ${detail.rule ?? detail.reason}`;
   document.getElementById("events")?.append(line);
+});
+
+/** The latest correction of each chat. A real desk would post these to its server. */
+const corrections = new Map();
+panel.addEventListener("correction", ({ detail }) => {
+  corrections.set(detail.id, `${detail.line}\n`);
+  URL.revokeObjectURL(download.href);
+  download.href = URL.createObjectURL(new Blob([...corrections.values()]));
+  download.textContent = `Download corrections (${corrections.size})`;
 });
 
 show(open);

@@ -4,12 +4,13 @@ import { messageOf } from "../engine.js";
 
 const CHATWOOT_REQUEST = "chatwoot-dashboard-app:fetch-info";
 const CHATWOOT_POLL_MS = 2000;
+const SETTINGS = ["model", "theme", "threshold", "rules", "columns", "lang"];
 
 const chat = /** @type {import("../element.js").TurnlightChat} */ (document.querySelector("turnlight-chat"));
 const problem = /** @type {HTMLElement} */ (document.getElementById("problem"));
 
 for (const [name, value] of new URLSearchParams(location.search)) {
-  if (name === "model" || name === "theme") chat.setAttribute(name, value);
+  if (SETTINGS.includes(name)) chat.setAttribute(name, value);
 }
 
 /** @param {string} message */
@@ -96,6 +97,7 @@ addEventListener("message", async ({ source, origin, data }) => {
 
 chat.addEventListener("escalate", ({ detail }) => reply("escalate", detail));
 chat.addEventListener("scored", ({ detail }) => reply("scored", detail));
+chat.addEventListener("correction", ({ detail }) => reply("correction", detail));
 chat.addEventListener("failure", ({ detail }) => reply("error", detail));
 
 if (parent === window) {

@@ -2,6 +2,8 @@ use serde::{Deserialize, Serialize};
 use turnlight_chat::{Chat, Reason, Role};
 use turnlight_switches::Fired;
 
+use crate::RuleHit;
+
 /// Every threshold between a model's outputs and what is shown.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Thresholds {
@@ -28,14 +30,17 @@ pub struct FoundReason {
 pub struct Analysis {
     /// The chat's id, where it has one.
     pub id: Option<String>,
-    /// Whether risk has reached the threshold at any turn.
+    /// Whether risk has reached the threshold at any turn, or a rule has matched.
     pub escalate: bool,
     /// The first such turn, from 1.
     pub escalate_at: Option<usize>,
-    /// Why, as of that turn.
+    /// The model's reason at that turn. There is none if only a rule had matched by then.
     pub reason: Option<Reason>,
     /// Every reason so far, the gravest first. Empty unless the chat escalates.
     pub reasons: Vec<FoundReason>,
+    /// The team's rules that have matched, the earliest first.
+    #[serde(default)]
+    pub rules: Vec<RuleHit>,
     /// Orders a queue, highest first: below 1 if calm, from 1 if escalated, and from 2 if urgent.
     pub priority: f64,
     /// The turn that best says what the customer wants.

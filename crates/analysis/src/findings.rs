@@ -43,7 +43,10 @@ pub fn need(steps: &[Step], causes: &[f32]) -> Option<usize> {
     let mut best_score = 0.0;
     for (index, step) in steps.iter().enumerate() {
         let probability = step.probability_of(Signal::Need);
-        let score = probability * (0.5 + causes.get(index).unwrap_or(&0.0));
+        // Asking for a person does not say what for, and a request is fullest the first time.
+        let is_new =
+            1.0 - step.probability_of(Signal::Human).max(step.probability_of(Signal::Repeat));
+        let score = probability * is_new * (0.5 + causes.get(index).unwrap_or(&0.0));
         if probability >= MAY_STATE_NEED && score > best_score {
             (best, best_score) = (Some(index + 1), score);
         }

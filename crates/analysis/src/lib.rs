@@ -7,6 +7,7 @@
 mod analysis;
 mod document;
 mod findings;
+mod policy;
 pub mod shade;
 pub mod sheet;
 mod trace;
@@ -14,5 +15,6 @@ mod wording;
 
 pub use analysis::{Analysis, FoundReason, Thresholds};
 pub use document::{DocumentAnalysis, Sentence};
+pub use policy::{Policy, PolicyError, RuleHit};
 pub use trace::{Evidence, Reading, Step, Trace, Word};
-pub use wording::count;
+pub use wording::{Language, Phrase, count};

@@ -1,7 +1,8 @@
 //! The rows and words that every view draws.
 
-use turnlight_analysis::sheet::{self, Piece, Sheet};
-use turnlight_analysis::{Analysis, Trace};
+use turnlight_analysis::shade::Column;
+use turnlight_analysis::sheet::{self, RowKind, Sheet};
+use turnlight_analysis::{Analysis, Language, Phrase, Trace};
 use turnlight_chat::{Chat, Role, Turn};
 
 /// A letter for each message: `c`ustomer, `b`ot or `a`gent, and `t` for the bot handing over.
@@ -25,7 +26,7 @@ fn sheet_of(chat: &Chat, analysis: Analysis) -> Sheet {
 
 fn in_words(sheet: &Sheet) -> String {
     let notices = sheet.notices.iter().map(|notice| format!(" {}", notice.in_words()));
-    sheet.verdict.in_words() + &notices.collect::<String>()
+    sheet.verdict.in_language(Language::ENGLISH) + &notices.collect::<String>()
 }
 
 #[test]
@@ -59,10 +60,10 @@ fn only_a_chat_that_was_read_whole_is_called_calm() {
 fn rows_mark_where_the_chat_changed_hands() {
     let rows = sheet_of(&chat("ctcacabc"), calm(2)).rows;
     let shown: Vec<_> = (rows.iter())
-        .map(|row| match (row.label(), row.remarks.first()) {
-            (_, Some(remark)) => remark.in_words(),
-            (label, None) if label.is_empty() => row.text.to_string(),
-            (label, None) => label,
+        .map(|row| match (row.kind, row.remarks.first()) {
+            (_, Some(remark)) => remark.in_language(Language::ENGLISH),
+            (RowKind::Divider(phrase), _) => Language::ENGLISH.say(phrase).into(),
+            _ => row.label(Language::ENGLISH),
         })
         .collect();
     let expected = "1|Bot|Handed to a person|Not scored: waiting for a person|Agent|\
@@ -71,7 +72,7 @@ fn rows_mark_where_the_chat_changed_hands() {
 }
 
 #[test]
-fn key_turns_are_few_in_order_and_never_invented() {
+fn key_turns_are_few_in_order_and_hold_the_escalation() {
     let key_turns = |escalate_at, cause: &[f64]| {
         let attention = vec![0.9, 0.05, 0.05];
         let cause = cause.to_vec();
@@ -81,13 +82,30 @@ fn key_turns_are_few_in_order_and_never_invented() {
     assert_eq!(key_turns(Some(2), &[0.6, 0.7, 0.1, 0.99, 0.8]), [2, 4, 5]);
     assert_eq!(key_turns(Some(2), &[0.9; 5]), [1, 2, 3]);
     assert_eq!(key_turns(Some(2), &[0.1, 0.2, 0.3]), [2]);
-    assert_eq!(key_turns(Some(3), &[]), [1]);
+    assert_eq!(key_turns(Some(3), &[]), [1, 3]);
+    assert_eq!(key_turns(Some(4), &[0.9, 0.8, 0.7, 0.1]), [1, 2, 4]);
 }
 
 #[test]
-fn key_turns_are_listed_in_a_sentence() {
-    let said = |turns| sheet::read_first(turns).iter().map(Piece::to_string).collect::<String>();
-    assert_eq!(said(&[]), "");
-    assert_eq!(said(&[4]), "Read turn 4 first.");
-    assert_eq!(said(&[3, 4, 6]), "Read turns 3, 4 and 6 first.");
+fn the_column_that_the_badge_does_not_trust_is_never_deep() {
+    for uniform in [false, true] {
+        let (attention, switch) = (vec![1.0, 0.0, 0.0], vec![1.0, 0.0, 0.0]);
+        let sheet = sheet_of(&chat("ccc"), Analysis { attention, switch, uniform, ..calm(3) });
+        let levels = [Column::Attention, Column::Switch]
+            .map(|column| sheet.rows[0].cell(column).unwrap().shade.level());
+        assert_eq!(levels, if uniform { [2, 5] } else { [5, 2] });
+    }
+}
+
+#[test]
+fn every_phrase_has_the_same_blanks_in_every_language() {
+    for &phrase in Phrase::ALL {
+        let blanks =
+            Language::CODES.map(|code| Language::of_tag(code).say(phrase).matches("{}").count());
+        assert_eq!(blanks, [blanks[0]; 7], "{phrase:?}");
+    }
+    assert_eq!(
+        ["pt-BR", "DE_ch", "ja", ""].map(|tag| Language::of_tag(tag).code()),
+        ["pt", "de", "en", "en"]
+    );
 }

@@ -6,15 +6,19 @@
 
 mod align;
 mod conversation;
+mod correction;
 mod error;
 mod inbox;
 mod note;
 mod session;
+mod settings;
 mod window;
 
 pub use conversation::{Conversation, MAX_MESSAGES};
+pub use correction::Correction;
 pub use error::DeskError;
 pub use inbox::{Inbox, Update};
 pub use note::handoff_note;
 pub use session::{Event, Session, Status, Work};
+pub use settings::Settings;
 pub use window::{Extent, Hints, Message, Window};

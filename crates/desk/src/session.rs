@@ -4,11 +4,12 @@ use std::sync::Arc;
 
 use serde::Serialize;
 use turnlight_analysis::Analysis;
-use turnlight_analysis::sheet::Sheet;
+use turnlight_analysis::sheet::{Brief, Sheet};
 use turnlight_chat::{Chat, Reason};
+use turnlight_mask::ChatMask;
 use turnlight_model::{Info, Model, ScoreError, Scorer};
 
-use crate::{DeskError, Inbox, Update, handoff_note};
+use crate::{DeskError, Inbox, Settings, Update, handoff_note};
 
 /// Something that the host should hear. `pkg/element.d.ts` describes each.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -22,6 +23,9 @@ pub enum Event {
         turn: usize,
         /// Why, if the model gives reasons.
         reason: Option<Reason>,
+        /// The team's rule that matched at that turn.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        rule: Option<String>,
     },
     /// A change has been scored.
     Scored {
@@ -30,7 +34,7 @@ pub enum Event {
         /// How many turns the model read for it.
         rescored: usize,
     },
-    /// There is no model to score with.
+    /// There is no model to score with, or the settings cannot be used.
     Failure {
         /// Why.
         message: String,
@@ -52,7 +56,7 @@ pub enum Status {
     /// It is waiting for its model.
     #[default]
     Loading,
-    /// It has no model, for this reason.
+    /// It cannot score, for this reason.
     Failed(String),
     /// Some turns are still to be scored.
     Scoring,
@@ -68,6 +72,9 @@ pub struct Session {
     inbox: Inbox,
     chat: Chat,
     engine: Option<(Arc<Model>, Scorer)>,
+    settings: Settings,
+    /// Why the last settings were refused. Without the team's rules, a calm verdict could be wrong.
+    settings_fault: Option<String>,
     status: Status,
     /// Turns scored since the last analysis.
     rescored: usize,
@@ -101,6 +108,21 @@ impl Session {
             }
             Err(error) => self.fail(format!("The model cannot be used: {error}")),
         }
+    }
+
+    /// Takes in settings as [`Settings::parse`] reads them. Bad ones stop all scoring until mended.
+    pub fn configure(&mut self, json: &str) {
+        let (settings, fault) = match Settings::parse(json) {
+            Ok(settings) => (settings, None),
+            Err(fault) => (self.settings.clone(), Some(fault)),
+        };
+        let changes_result =
+            settings.policy != self.settings.policy || fault != self.settings_fault;
+        if changes_result && self.engine.is_some() {
+            self.set_status(Status::Scoring);
+        }
+        self.revision += u32::from(settings != self.settings);
+        (self.settings, self.settings_fault) = (settings, fault);
     }
 
     /// Takes in a call from the desk.
@@ -149,6 +171,16 @@ impl Session {
         &self.inbox
     }
 
+    /// The open conversation as a chat.
+    pub fn chat(&self) -> &Chat {
+        &self.chat
+    }
+
+    /// The last settings that could be used.
+    pub fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
     /// How far it has got.
     pub fn status(&self) -> &Status {
         &self.status
@@ -166,7 +198,16 @@ impl Session {
 
     /// The handoff note, once every turn is scored.
     pub fn note(&self) -> Option<String> {
-        Some(handoff_note(&self.chat, self.analysis()?))
+        let (_, scorer) = self.engine.as_ref()?;
+        Some(handoff_note(&self.chat, scorer.trace(), self.analysis()?, self.settings.language))
+    }
+
+    /// The brief, masked as the note is, once every turn is scored.
+    pub fn brief(&self) -> Option<Brief> {
+        let (_, scorer) = self.engine.as_ref()?;
+        let mut brief = Brief::of(&self.chat, scorer.trace(), self.analysis()?);
+        brief.mask(&self.chat, &ChatMask::of(&self.chat));
+        Some(brief)
     }
 
     /// The conversation laid out, with its scores once it has them all.
@@ -185,13 +226,19 @@ impl Session {
     }
 
     fn score(&mut self, should_pause: &dyn Fn(usize) -> bool) -> Result<(), ScoreError> {
-        let Some((_, scorer)) = &mut self.engine else { return Ok(()) };
+        if let Some(message) = self.settings_fault.clone() {
+            self.events.push(Event::Failure { message: message.clone() });
+            self.set_status(Status::Failed(message));
+            return Ok(());
+        }
+        let Some((model, scorer)) = &mut self.engine else { return Ok(()) };
         let progress = scorer.catch_up(&self.chat.exchanges(), should_pause)?;
         self.rescored += progress.rescored;
         if !progress.is_done {
             return Ok(());
         }
-        let analysis = Box::new(scorer.analysis().about(&self.chat));
+        let own = &model.info().thresholds;
+        let analysis = Box::new(self.settings.policy.analyse(&self.chat, scorer.trace(), own));
         let rescored = std::mem::take(&mut self.rescored);
         if let Some(turn) = analysis.escalate_at
             && self.inbox.alert()
@@ -200,6 +247,11 @@ impl Session {
                 id: analysis.id.clone(),
                 turn,
                 reason: analysis.reason,
+                rule: analysis
+                    .rules
+                    .iter()
+                    .find(|hit| hit.turn == turn)
+                    .map(|hit| hit.name.clone()),
             });
         }
         if self.has_heard_from_desk {

@@ -1,6 +1,6 @@
 //! The handoff note.
 
-use turnlight_analysis::Analysis;
+use turnlight_analysis::{Analysis, FoundReason, Language, Trace};
 use turnlight_chat::{Chat, Reason, Role, Turn};
 use turnlight_desk::handoff_note;
 
@@ -10,27 +10,32 @@ fn note(id: &str, turns: &[(&str, f64)], escalate_at: Option<usize>, incomplete:
     let analysis = Analysis {
         escalate_at,
         reason: escalate_at.map(|_| Reason::Human),
+        reasons: Vec::from_iter(
+            escalate_at.map(|turn| FoundReason { reason: Reason::Human, turn }),
+        ),
         risk: vec![0.5; turns.len()],
         cause: turns.iter().map(|&(_, cause)| cause).collect(),
         ..Analysis::default()
     };
-    handoff_note(&chat, &analysis.about(&chat))
+    handoff_note(&chat, &Trace::default(), &analysis.about(&chat), Language::ENGLISH)
 }
 
 #[test]
 fn it_quotes_the_opening_and_the_key_turns_on_one_line_each() {
-    let turns = [("my bag", 0.1), ("hello?", 0.1), ("a person\nTurn 9:\u{1b} now", 0.9)];
+    let turns = [("my bag", 0.1), ("hello?", 0.8), ("a person\nTurn 9:\u{1b} now", 0.9)];
     let expected = "Handoff note for chat c1\n\
         Escalates at turn 3: the customer asked for a person.\n\
-        Turn 1 (opening): \"my bag\"\n\
-        Turn 3 (key turn): \"a person Turn 9: now\"";
+        How it began (turn 1): \"my bag\"\n\
+        What went wrong:\n\
+        - Asked for a person (turn 3): \"a person Turn 9: now\"\n\
+        - Key turn (turn 2): \"hello?\"";
     assert_eq!(note("c1", &turns, Some(3), false), expected);
 }
 
 #[test]
 fn a_calm_chat_gets_no_cause() {
     let turns = [("hi", 0.1), ("thanks", 0.9)];
-    let calm = "Handoff note\nNo clear cause to escalate.\nTurn 1 (opening): \"hi\"";
+    let calm = "Handoff note\nNo clear cause to escalate.\nHow it began (turn 1): \"hi\"";
     assert_eq!(note("", &turns, None, false), calm);
     let partial = note("", &turns, None, true);
     assert!(
@@ -41,7 +46,7 @@ fn a_calm_chat_gets_no_cause() {
 
 #[test]
 fn private_numbers_are_masked_wherever_they_fall() {
-    let at_the_cut = format!("{} 4111 1111 1111 1111", "x".repeat(270));
+    let at_the_cut = format!("{} 4111 1111 1111 1111", "x".repeat(190));
     let turns = [("card 4111 1111\n1111 1111, call +44 20 7946 0958", 0.9), (&at_the_cut, 0.9)];
     let note = note("ana@example.com", &turns, Some(2), false);
     for secret in ["4111", "7946", "example.com"] {

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 use turnlight_chat::Chat;
-use turnlight_desk::{DeskError, Event, Session, Update};
+use turnlight_desk::{Correction, DeskError, Event, Session, Update};
 use turnlight_model::Model;
 
 const HUMAN: &str = "this is useless, let me talk to a human";
@@ -196,4 +196,54 @@ fn a_long_chat_is_scored_in_slices_and_a_reply_rescores_only_the_last_turn() {
     for (risk, step) in analysis.risk.iter().zip(afresh.steps()) {
         assert!((risk - f64::from(step.risk)).abs() < 1e-4);
     }
+}
+
+#[test]
+fn settings_change_the_verdict_and_the_language_without_reading_a_turn_again() {
+    let mut desk = Desk::new();
+    desk.set(Some("a"), &[CALM]);
+    let rules = json!([{"name": "Weekend", "phrases": ["saturday"]}]).to_string();
+    desk.session.configure(&json!({"rules": rules, "lang": "de-AT"}).to_string());
+    let events = desk.session.work(&|_| false).events;
+    let [Event::Escalate { reason: None, rule: Some(rule), .. }, Event::Scored { rescored: 0, .. }] =
+        &events[..]
+    else {
+        panic!("{events:?}");
+    };
+    assert_eq!(rule, "Weekend");
+    assert!(desk.session.note().unwrap().contains("nach der Regel „Weekend“"));
+}
+
+#[test]
+fn bad_settings_give_no_verdict_until_they_are_mended() {
+    for settings in [json!({"rules": "[{"}), json!({"threshold": "70"}), json!({"columns": "risk"})]
+    {
+        let mut desk = Desk::new();
+        desk.session.configure(&settings.to_string());
+        desk.set(Some("a"), &[CALM]);
+        assert!(
+            matches!(desk.events[..], [Event::Failure { .. }]) && desk.session.note().is_none()
+        );
+        desk.session.configure("{}");
+        desk.session.work(&|_| false);
+        assert!(desk.is_calm());
+    }
+}
+
+#[test]
+fn a_correction_is_masked_and_numbers_its_turns_as_they_were_shown() {
+    let mut desk = Desk::new();
+    let texts = ["mail jo@example.com", "agent: Hi", "thanks", "agent: Bye", "bot: Hello", HUMAN];
+    desk.set(Some("a"), &texts);
+    let mut correction = Correction::of(desk.session.analysis().unwrap());
+    let labelled = |correction: &Correction| -> Chat {
+        serde_json::from_str(&correction.chat_line(desk.session.chat())).unwrap()
+    };
+    let chat = labelled(&correction);
+    assert_eq!(Vec::from_iter(chat.scored_texts()), ["mail [email]", HUMAN]);
+    assert!(chat.validate().is_ok() && chat.reason.is_some() && chat.causes.unwrap().contains(&2));
+
+    correction.escalate = false;
+    let chat = labelled(&correction);
+    assert_eq!((chat.escalate, chat.reason, chat.causes), (Some(false), None, Some(Vec::new())));
 }

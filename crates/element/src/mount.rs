@@ -2,13 +2,12 @@
 
 use std::cell::RefCell;
 
-use js_sys::Function;
 use turnlight_desk::Session;
 use wasm_bindgen::UnwrapThrowExt;
 use web_sys::{Element, Node};
 use yew::{AppHandle, Renderer};
 
-use crate::view::{Panel, Root, RootProps};
+use crate::view::{Host, Panel, Root, RootProps};
 
 type App = (Element, AppHandle<Root>);
 
@@ -19,13 +18,13 @@ thread_local! {
 /// A Yew root on loan to one element.
 pub struct Mount {
     app: Option<App>,
-    copy: Function,
+    host: Host,
     shown_revision: Option<u32>,
 }
 
 impl Mount {
-    /// Takes a place in `parent`. `copy` takes a text and promises whether it was copied.
-    pub fn new(parent: &Node, copy: Function) -> Self {
+    /// Takes a place in `parent`.
+    pub fn new(parent: &Node, host: Host) -> Self {
         let (root, handle) = IDLE.with_borrow_mut(Vec::pop).unwrap_or_else(|| {
             let root = parent.owner_document().unwrap_throw().create_element("div").unwrap_throw();
             // A page translator would replace text nodes that Yew goes on to update, and would
@@ -34,14 +33,15 @@ impl Mount {
             (root.clone(), Renderer::with_root(root).render())
         });
         parent.append_child(&root).unwrap_throw();
-        Self { app: Some((root, handle)), copy, shown_revision: None }
+        Self { app: Some((root, handle)), host, shown_revision: None }
     }
 
     /// Shows a session, unless it is as it was last shown.
     pub fn show(&mut self, session: &Session) {
         let revision = Some(session.revision());
         if let Some((_, handle)) = self.app.as_mut().filter(|_| self.shown_revision != revision) {
-            handle.update(RootProps { shown: Some((Panel::of(session), self.copy.clone())) });
+            handle
+                .update(RootProps { shown: Some((Panel::of(session).into(), self.host.clone())) });
             self.shown_revision = revision;
         }
     }

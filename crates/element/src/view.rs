@@ -1,92 +1,139 @@
-//! The agent's layout: why the chat escalated, then the transcript.
+//! The agent's layout: the verdict, the brief, and then the transcript.
 
 use std::rc::Rc;
 
 use js_sys::Function;
 use turnlight_analysis::shade::Column;
 use turnlight_analysis::sheet::Sheet;
-use turnlight_desk::{Session, Status};
-use turnlight_ui::{Notice, Transcript, focus_turn, notices};
+use turnlight_analysis::{Language, Phrase};
+use turnlight_chat::Chat;
+use turnlight_desk::{Correction, Session, Status};
+use turnlight_ui::{Notice, brief, focus_turn, key_turn_links, legend, notices, verdict};
 use yew::prelude::*;
 
-use crate::summary::Summary;
+use crate::copy_note::CopyNote;
+use crate::correct::Correct;
+use crate::follower::Follower;
 
 /// All that an element shows.
 #[derive(PartialEq)]
 pub struct Panel {
     generation: u32,
+    chat: Rc<Chat>,
     sheet: Rc<Sheet>,
+    columns: Rc<[Column]>,
+    language: Language,
     status: Status,
     note: AttrValue,
-    model_name: Option<String>,
+    /// The model's name and checksum.
+    model: Option<(String, String)>,
     refusal: Option<String>,
 }
 
 impl Panel {
     pub fn of(session: &Session) -> Self {
+        let (sheet, settings) = (session.sheet(), session.settings());
+        let columns = sheet.columns.iter().filter(|column| settings.columns.contains(column));
         Self {
             generation: session.inbox().generation(),
-            sheet: session.sheet().into(),
+            chat: session.chat().clone().into(),
+            columns: columns.copied().collect(),
+            sheet: sheet.into(),
+            language: settings.language,
             status: session.status().clone(),
             note: session.note().unwrap_or_default().into(),
-            model_name: session.model().map(|info| format!("{} · {:.8}", info.name, info.id)),
+            model: session.model().map(|info| (info.name.clone(), info.id.clone())),
             refusal: session.inbox().refusal().map(ToString::to_string),
         }
     }
 }
 
+/// What only JavaScript can do for a view.
+#[derive(Clone, PartialEq)]
+pub struct Host {
+    /// Takes a text, and promises whether it was copied.
+    pub copy: Function,
+    /// Takes a corrected chat line.
+    pub correct: Function,
+}
+
 #[derive(Default, PartialEq, Properties)]
 pub struct RootProps {
-    /// The panel and the function that copies text. Nothing while the root is idle.
-    pub shown: Option<(Panel, Function)>,
+    /// Nothing while the root is idle.
+    pub shown: Option<(Rc<Panel>, Host)>,
 }
 
 #[component]
 pub fn Root(props: &RootProps) -> Html {
-    let scroller = use_node_ref();
-    let Some((panel, copy)) = &props.shown else { return Html::default() };
-    let sheet = &panel.sheet;
+    let Some((panel, host)) = &props.shown else { return Html::default() };
+    // The key makes scroll position, focus and a correction end with their conversation.
+    html! { <><Desk key={panel.generation} {panel} host={host.clone()} /></> }
+}
 
-    let onjump = {
+#[derive(PartialEq, Properties)]
+struct DeskProps {
+    panel: Rc<Panel>,
+    host: Host,
+}
+
+#[component]
+fn Desk(DeskProps { panel, host }: &DeskProps) -> Html {
+    let scroller = use_node_ref();
+    let is_correcting = use_state(|| false);
+    let (sheet, columns, language) = (&panel.sheet, &panel.columns, panel.language);
+
+    let onjump = Callback::from({
         let scroller = scroller.clone();
         move |turn| scroller.cast().map_or((), |scroller| focus_turn(&scroller, turn))
-    };
-    let waiting = |what: &'static str| html! { <p class="tl-muted" role="status">{ what }</p> };
-    let status = match &panel.status {
-        Status::Loading => waiting("Loading the model…"),
-        Status::Scoring => waiting("Scoring…"),
-        Status::Failed(why) => html! { <Notice>{ format!("Nothing is scored. {why}.") }</Notice> },
-        Status::Scored(_) => {
-            html! { <Summary {sheet} note={&panel.note} copy={copy.clone()} {onjump} /> }
+    });
+    let waiting = |what| html! { <p class="tl-waiting" role="status">{ language.say(what) }</p> };
+    let headline = match &panel.status {
+        Status::Loading => waiting(Phrase::LoadingModel),
+        Status::Scoring => waiting(Phrase::Scoring),
+        Status::Failed(why) => {
+            html! { <Notice>{ format!("{} {why}.", language.say(Phrase::NothingScored)) }</Notice> }
         }
+        Status::Scored(_) => verdict(&sheet.verdict, language),
     };
     let refusal = panel.refusal.as_ref().map(|refusal| {
-        let doubt = if sheet.rows.is_empty() { "" } else { " What is shown may be out of date." };
-        html! { <Notice>{ format!("{refusal}.{doubt}") }</Notice> }
+        let doubt = if sheet.rows.is_empty() { "" } else { language.say(Phrase::OutOfDate) };
+        html! { <Notice>{ format!("{refusal}. {doubt}") }</Notice> }
     });
-    // The cause column shows as shaded rows, which leaves the width to the text.
-    let columns: Rc<[Column]> =
-        sheet.columns.iter().copied().filter(|&column| column != Column::Cause).collect();
-    // With no turn to focus, the keyboard needs another way to scroll.
-    let tabindex = sheet.rows.iter().all(|row| row.turn().is_none()).then_some("0");
+    let shown = match &panel.status {
+        Status::Scored(analysis) if sheet.has_risk() => Some(Correction::of(analysis)),
+        _ => None,
+    };
+    let toggle_correcting = {
+        let is_correcting = is_correcting.clone();
+        move |_| is_correcting.set(!*is_correcting)
+    };
     html! {
-        <>
-            // The key makes scroll position and focus end with their conversation.
-            <div key={panel.generation} class="tl-root tl-desk">
-                <div class="tl-summary">
-                    { refusal }
-                    { status }
-                    { notices(sheet) }
-                </div>
-                <div class="tl-scroller" ref={scroller} {tabindex}>
-                    if !sheet.rows.is_empty() {
-                        <Transcript {sheet} {columns} />
-                    }
-                </div>
-                if let Some(name) = &panel.model_name {
-                    <p class="tl-footer" data-model="">{ "Model: " }{ name }</p>
+        <div class="tl-root tl-desk" lang={language.code()}>
+            <div class="tl-headline">{ headline }</div>
+            <div class="tl-summary">
+                { refusal }
+                { notices(sheet, language) }
+                if !*is_correcting { { brief(sheet, language, &onjump) } }
+                if let Some(shown) = shown.clone() {
+                    <Correct chat={&panel.chat} {shown} is_open={*is_correcting} {language} send={host.correct.clone()} />
                 }
             </div>
-        </>
+            if shown.is_some() {
+                <div class="tl-toolbar tl-actions">
+                    <CopyNote note={&panel.note} {language} copy={host.copy.clone()} />
+                    <button type="button" aria-expanded={is_correcting.to_string()} onclick={toggle_correcting}>
+                        { language.say(Phrase::ThisIsWrong) }
+                    </button>
+                </div>
+            }
+            <Follower node={scroller} {sheet} {columns} {language} />
+            <div class="tl-footer">
+                { key_turn_links(sheet, language, &onjump) }
+                { legend(sheet, columns, language) }
+                if let Some((name, checksum)) = &panel.model {
+                    <p data-model="" title={checksum.clone()}>{ language.fill(Phrase::Model, &[name]) }</p>
+                }
+            </div>
+        </div>
     }
 }

@@ -3,6 +3,7 @@
 //! Components take plain data and callbacks. Their classes start with `tl-` and are styled by
 //! the sheets in `www/styles/`.
 
+mod brief;
 pub mod chart;
 mod files;
 mod focus;
@@ -16,6 +17,7 @@ mod pacer;
 mod shading;
 mod transcript;
 
+pub use brief::{brief, key_turn_links};
 pub use files::{DropZone, FileButton, OpenedFile, Picked, download};
 pub use focus::{focus, use_autofocus};
 pub use kept::Kept;
@@ -25,7 +27,7 @@ pub use navigation::{Go, Navigation, Shared, View, use_navigation};
 pub use notice::{Notice, Progress, Tone};
 pub use opener::{ChatFile, Opener, read_for_page, read_in_workers, use_chat_file};
 pub use pacer::{Pacer, soon};
-pub use shading::{ShadedText, cell, notices, uniformity_badge, verdict};
+pub use shading::{ShadedText, cell, legend, notices, verdict};
 pub use transcript::{Transcript, focus_turn};
 pub use turnlight_analysis::count;
 
@@ -36,4 +38,5 @@ pub const STYLES: &str = concat!(
     include_str!("../../../www/styles/theme.css"),
     include_str!("../../../www/styles/controls.css"),
     include_str!("../../../www/styles/transcript.css"),
+    include_str!("../../../www/styles/brief.css"),
 );

@@ -2,8 +2,9 @@
 
 use std::rc::Rc;
 
-use turnlight_analysis::shade::{self, Cell, Column, Mark, Shade, Uniformity};
+use turnlight_analysis::shade::{self, Cell, Column, Mark, Shade};
 use turnlight_analysis::sheet::{Sheet, Verdict};
+use turnlight_analysis::{Language, Phrase};
 use yew::prelude::*;
 
 use crate::{Notice, Tone};
@@ -35,34 +36,54 @@ pub fn ShadedText(props: &ShadedTextProps) -> Html {
     html! { <div class="tl-text" dir="auto">{ for spans }</div> }
 }
 
-/// Uniform, Distinct or Too short, with alpha and its threshold.
-pub fn uniformity_badge(uniformity: Uniformity) -> Html {
-    let badge = uniformity.badge;
+/// The badge in everyday words, which opens on what it and the shown columns mean.
+pub fn legend(sheet: &Sheet, columns: &[Column], language: Language) -> Html {
+    if columns.is_empty() {
+        return html! {};
+    }
+    let uniformity = sheet.uniformity.filter(|_| columns != [Column::Cause]);
+    let badge = uniformity.map(|uniformity| {
+        let (label, _) = uniformity.badge.in_plain_words();
+        html! {
+            <span class="tl-badge" data-uniformity={uniformity.badge.key()} title={uniformity.comparison()}>
+                { language.say(label) }
+            </span>
+        }
+    });
+    let question = language.say(Phrase::WhatNumbersMean);
     html! {
-        <span class="tl-badge" data-uniformity={badge.key()} title={badge.advice()}>
-            <strong>{ badge.label() }</strong>
-            if let Some(comparison) = uniformity.comparison() {
-                { " " }<span>{ comparison }</span>
+        <details class="tl-legend">
+            <summary>
+                <span class={badge.is_some().then_some("tl-hidden")}>{ question }{ " " }</span>
+                { badge }
+            </summary>
+            for column in columns {
+                <p><b>{ language.say(column.heading()) }</b>{ " " }{ language.say(column.meaning()) }</p>
             }
-        </span>
+            if let Some(uniformity) = uniformity {
+                <p>{ language.say(uniformity.badge.in_plain_words().1) }</p>
+                if let Some(comparison) = uniformity.comparison() { <p lang="en">{ comparison }</p> }
+            }
+        </details>
     }
 }
 
-/// The result, in one line that screen readers announce.
-pub fn verdict(verdict: &Verdict) -> Html {
+/// The result, in a line that screen readers announce.
+pub fn verdict(verdict: &Verdict, language: Language) -> Html {
     let class = classes!(
         "tl-verdict",
         verdict.escalates().then_some("tl-escalated"),
+        verdict.is_urgent().then_some("tl-urgent"),
         verdict.is_in_doubt().then_some("tl-in-doubt"),
     );
-    html! { <p {class} role="status">{ verdict.in_words() }</p> }
+    html! { <p {class} role="status">{ verdict.in_language(language) }</p> }
 }
 
 /// Each reason why the result may mislead.
-pub fn notices(sheet: &Sheet) -> Html {
+pub fn notices(sheet: &Sheet, language: Language) -> Html {
     html! {
         for notice in &sheet.notices {
-            <Notice tone={Tone::Warning}>{ notice.in_words() }</Notice>
+            <Notice tone={Tone::Warning}>{ notice.in_language(language) }</Notice>
         }
     }
 }

@@ -39,6 +39,15 @@ fn App() -> Html {
             gloo::utils::window().location().set_hash(&fragment(view)).unwrap_throw();
         }
     });
+    // A model's refusal is old news in the next view, unless there is no model at all.
+    use_effect_with(navigation.view, {
+        let models = models.clone();
+        move |_| {
+            if models.error.is_some() && models.current.is_some() {
+                models.dispatch(ModelAction::Dismiss);
+            }
+        }
+    });
     use_effect_with(navigation.dispatcher(), |navigation| {
         let navigation = navigation.clone();
         let listener =

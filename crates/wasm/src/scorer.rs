@@ -27,6 +27,11 @@ impl RawModel {
         Ok(Self(Model::bundled()?))
     }
 
+    /// Another share, which outlasts this one.
+    pub fn share(&self) -> Self {
+        Self(self.0.clone())
+    }
+
     /// What the file says about itself, as JSON.
     pub fn info(&self) -> Result<String, JsError> {
         Ok(serde_json::to_string(self.0.info())?)

@@ -1,8 +1,8 @@
 //! What `pkg/session.js` and `pkg/element.js` wrap. Rust never calls back into either.
 
 use js_sys::{Function, Promise};
-use turnlight_desk::{Session, Update};
-use turnlight_element::Mount;
+use turnlight_desk::{Session, Settings, Update};
+use turnlight_element::{Host, Mount};
 use turnlight_ui::Pacer;
 use wasm_bindgen::prelude::*;
 
@@ -35,6 +35,15 @@ impl RawSession {
         self.0.use_model(model.0.clone());
     }
 
+    pub fn configure(&mut self, settings: &str) {
+        self.0.configure(settings);
+    }
+
+    /// Throws what `configure` would fail with.
+    pub fn check(settings: &str) -> Result<(), JsError> {
+        Settings::parse(settings).map(drop).map_err(|fault| JsError::new(&fault))
+    }
+
     pub fn transcript(&mut self, text: &str, options: &str) -> Result<(), JsError> {
         Ok(self.0.update(Update::Transcript { text, options })?)
     }
@@ -65,6 +74,10 @@ impl RawSession {
         to_js(&self.0.analysis())
     }
 
+    pub fn brief(&self) -> JsValue {
+        to_js(&self.0.brief())
+    }
+
     pub fn note(&self) -> Option<String> {
         self.0.note()
     }
@@ -77,8 +90,8 @@ pub struct RawView(Mount);
 #[wasm_bindgen]
 impl RawView {
     #[wasm_bindgen(constructor)]
-    pub fn new(parent: &web_sys::Node, copy: Function) -> Self {
-        Self(Mount::new(parent, copy))
+    pub fn new(parent: &web_sys::Node, copy: Function, correct: Function) -> Self {
+        Self(Mount::new(parent, Host { copy, correct }))
     }
 
     pub fn show(&mut self, session: &RawSession) {

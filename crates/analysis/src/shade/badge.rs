@@ -1,5 +1,5 @@
 use super::{Column, Hundredths};
-use crate::Analysis;
+use crate::{Analysis, Phrase};
 
 /// Whether attention tells the turns apart.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,7 +31,7 @@ impl Badge {
         }
     }
 
-    /// Its text.
+    /// Its name in the method.
     pub fn label(self) -> &'static str {
         match self {
             Self::Uniform => "Uniform",
@@ -49,8 +49,22 @@ impl Badge {
         }
     }
 
-    /// What it means for the reader, in one sentence.
-    pub fn advice(self) -> &'static str {
+    /// The other of the two, which is drawn quieter.
+    pub fn untrusted(self) -> Option<Column> {
+        let is_attention = self.trusted()? == Column::Attention;
+        Some(if is_attention { Column::Switch } else { Column::Attention })
+    }
+
+    /// Its text and what that means, in everyday words.
+    pub fn in_plain_words(self) -> (Phrase, Phrase) {
+        match self {
+            Self::Uniform => (Phrase::Uniform, Phrase::UniformMeans),
+            Self::Distinct => (Phrase::Distinct, Phrase::DistinctMeans),
+            Self::TooShort => (Phrase::TooShort, Phrase::TooShortMeans),
+        }
+    }
+
+    fn advice(self) -> &'static str {
         match self {
             Self::Uniform => "Attention is spread evenly, so the switch weights say more.",
             Self::Distinct => "Attention is uneven, so it says more than the switch weights.",
@@ -74,7 +88,7 @@ impl Uniformity {
         Self { badge: Badge::of(analysis), alpha: analysis.alpha, tau_a }
     }
 
-    /// "α 0.71 > 0.18", unless there is nothing to compare.
+    /// "Distinct: α 0.71 > 0.18", unless there is nothing to compare.
     pub fn comparison(self) -> Option<String> {
         let Self { badge, alpha, tau_a } = self;
         let sign = match badge {
@@ -84,7 +98,7 @@ impl Uniformity {
         };
         // Two decimals must not show "0.18 > 0.18".
         let digits = if sign == '>' && Hundredths::from(alpha) == tau_a.into() { 4 } else { 2 };
-        Some(format!("α {alpha:.digits$} {sign} {tau_a:.digits$}"))
+        Some(format!("{}: α {alpha:.digits$} {sign} {tau_a:.digits$}", badge.label()))
     }
 
     /// The numbers and the advice, for a view with nothing to hover over.

@@ -1,7 +1,7 @@
 use turnlight_switches::Fired;
 
 use super::{Cell, Shade};
-use crate::Analysis;
+use crate::{Analysis, Phrase};
 
 /// A column of one weight per turn.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -27,7 +27,7 @@ impl Column {
         }
     }
 
-    /// Its heading.
+    /// Its name in the method, and its heading in the terminal and the report.
     pub fn title(self) -> &'static str {
         match self {
             Self::Attention => "Attention",
@@ -36,9 +36,13 @@ impl Column {
         }
     }
 
-    /// Its heading where there is little room.
-    pub fn short_title(self) -> &'static str {
-        if self == Self::Attention { "Attn" } else { self.title() }
+    /// Its heading in everyday words.
+    pub fn heading(self) -> Phrase {
+        match self {
+            Self::Attention => Phrase::Focus,
+            Self::Switch => Phrase::Shift,
+            Self::Cause => Phrase::Cause,
+        }
     }
 
     /// Whether a model with these outputs gives it.
@@ -50,11 +54,11 @@ impl Column {
     }
 
     /// What it shows, in one sentence.
-    pub fn meaning(self) -> &'static str {
+    pub fn meaning(self) -> Phrase {
         match self {
-            Self::Attention => "The share of the model's attention that each turn holds.",
-            Self::Switch => "How many of the three attention switches fired for each turn.",
-            Self::Cause => "The probability that each turn shows why the chat failed.",
+            Self::Attention => Phrase::FocusMeans,
+            Self::Switch => Phrase::ShiftMeans,
+            Self::Cause => Phrase::CauseMeans,
         }
     }
 
@@ -84,12 +88,12 @@ impl Column {
 }
 
 /// One sentence for each switch that fired, or one to say that none did.
-pub fn fired_in_words(fired: Fired) -> Vec<&'static str> {
+pub fn fired_in_words(fired: Fired) -> Vec<Phrase> {
     let sentences = [
-        (fired.attention, "Attention switch: this turn flipped attention between even and uneven."),
-        (fired.context, "Context switch: a later turn sharply changed how much this one matters."),
-        (fired.variation, "Variation switch: its importance kept moving as the chat went on."),
-        (fired == Fired::default(), "No switch fired for this turn."),
+        (fired.attention, Phrase::AttentionSwitch),
+        (fired.context, Phrase::ContextSwitch),
+        (fired.variation, Phrase::VariationSwitch),
+        (fired == Fired::default(), Phrase::NoSwitch),
     ];
     sentences.into_iter().filter_map(|(applies, sentence)| applies.then_some(sentence)).collect()
 }

@@ -38,6 +38,11 @@ impl Shade {
             [self.level()]
     }
 
+    /// What it becomes in the column that the badge does not trust.
+    pub fn quieter(self) -> Self {
+        Self([0, 1, 1, 1, 2, 2][self.level()])
+    }
+
     /// The shade of a switch weight or a probability.
     pub fn of_fraction(fraction: f64) -> Self {
         Self((fraction.clamp(0.0, 1.0) * f64::from(Self::DEEPEST.0)).round() as u8)

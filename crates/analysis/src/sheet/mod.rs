@@ -1,20 +1,24 @@
 //! All that a view shows of one chat or document. Views draw a [`Sheet`], and word nothing in it.
 //!
-//! A verdict, a notice or a remark is a value with an `in_words`, which gives a whole sentence.
-//! When it applies and how it reads stand in one file, so that a new one reaches every view.
+//! A verdict, a notice or a remark is a value with an `in_language`. When it applies and which
+//! phrase it takes stand in one file, so that a new one reaches every view.
 
+mod brief;
 mod notice;
+mod quote;
 mod remark;
 mod row;
 mod verdict;
 
 use std::rc::Rc;
 
+pub use brief::{Brief, Finding};
 pub use notice::Notice;
+pub use quote::{Quote, one_line};
 pub use remark::{Remark, Tone};
 pub use row::{Row, RowKind};
 use turnlight_chat::{Chat, Document};
-pub use verdict::{Piece, Verdict, key_turns, read_first};
+pub use verdict::{Escalation, Verdict, key_turns};
 
 use crate::shade::{Column, Uniformity};
 use crate::{Analysis, DocumentAnalysis, Trace};
@@ -26,6 +30,8 @@ pub struct Sheet {
     pub title: String,
     /// The result.
     pub verdict: Verdict,
+    /// What the customer wants, and what went wrong.
+    pub brief: Brief,
     /// The turns to read first, from 1 and in order.
     pub key_turns: Vec<usize>,
     /// The badge, if the model has attention.
@@ -50,6 +56,7 @@ impl Sheet {
         Self {
             title: chat.id.clone(),
             verdict: Verdict::of(analysis),
+            brief: Brief::of(chat, trace, analysis),
             uniformity: tau_a.map(|tau_a| Uniformity::of(analysis, tau_a)),
             notices: Notice::about(chat, analysis),
             unit: "Turn",
@@ -69,6 +76,7 @@ impl Sheet {
         Self {
             title,
             verdict: Verdict::Counted(analysis.fired.len()),
+            brief: Brief::default(),
             key_turns: Vec::new(),
             uniformity: Some(Uniformity::of(analysis, tau_a)),
             notices: Vec::new(),
@@ -93,6 +101,7 @@ impl Sheet {
                 probability: analysis.probabilities[analysis.class].into(),
                 label: document.label.clone(),
             },
+            brief: Brief::default(),
             key_turns: Vec::new(),
             uniformity: None,
             notices: unread.map(Notice::Unread).into_iter().collect(),

@@ -1,6 +1,6 @@
 use turnlight_chat::{Chat, Role};
 
-use crate::{Analysis, count};
+use crate::{Analysis, Language, Phrase, count};
 
 /// Why a whole result may mislead.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,20 +32,20 @@ impl Notice {
         candidates.into_iter().filter_map(|(applies, notice)| applies.then_some(notice)).collect()
     }
 
-    /// The notice in a sentence or two.
+    /// The notice in English.
     pub fn in_words(self) -> String {
+        self.in_language(Language::ENGLISH)
+    }
+
+    /// The notice in a sentence or two. Only English views show documents.
+    pub fn in_language(self, language: Language) -> String {
         match self {
-            Self::Unjudged(1) => "1 customer message after the handoff was not judged.".into(),
-            Self::Unjudged(messages) => {
-                format!("{messages} customer messages after the handoff were not judged.")
-            }
-            Self::NoBot => {
-                "No bot speaks in this chat. If the agent is your bot, name it as the bot.".into()
-            }
-            Self::Unreadable(turns) => {
-                format!("The model cannot read {}, so this may be wrong.", count(turns, "turn"))
-            }
-            Self::Incomplete => "The history may be incomplete.".into(),
+            Self::Unjudged(1) => language.say(Phrase::OneUnjudged).into(),
+            Self::Unjudged(messages) => language.fill(Phrase::ManyUnjudged, &[&messages]),
+            Self::NoBot => language.say(Phrase::NoBot).into(),
+            Self::Unreadable(1) => language.say(Phrase::OneUnreadable).into(),
+            Self::Unreadable(turns) => language.fill(Phrase::ManyUnreadable, &[&turns]),
+            Self::Incomplete => language.say(Phrase::Incomplete).into(),
             Self::Unread(characters) => {
                 format!(
                     "The model's budget ran out. It left {} unread.",

@@ -1,6 +1,6 @@
 use turnlight_chat::Stage;
 
-use crate::{Analysis, Step};
+use crate::{Analysis, Language, Phrase, Step};
 
 /// How much a remark should stand out, the loudest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -57,16 +57,17 @@ impl Remark {
     }
 
     /// The remark in a few words.
-    pub fn in_words(self) -> String {
-        match self {
-            Self::Escalates => "Escalates here".into(),
-            Self::KeyTurn => "Key turn".into(),
-            Self::Repeats(turn) => format!("Repeats turn {turn}"),
-            Self::RepeatedBy(turn) => format!("Again in turn {turn}"),
-            Self::Unreadable => "The model cannot read this: its numbers cannot be trusted".into(),
-            Self::NotScored(Stage::Queue) => "Not scored: waiting for a person".into(),
-            Self::NotScored(_) => "Not scored: a person had taken over".into(),
-        }
+    pub fn in_language(self, language: Language) -> String {
+        let phrase = match self {
+            Self::Escalates => Phrase::EscalatesHere,
+            Self::KeyTurn => Phrase::KeyTurn,
+            Self::Repeats(turn) => return language.fill(Phrase::Repeats, &[&turn]),
+            Self::RepeatedBy(turn) => return language.fill(Phrase::RepeatedBy, &[&turn]),
+            Self::Unreadable => Phrase::Unreadable,
+            Self::NotScored(Stage::Queue) => Phrase::InQueue,
+            Self::NotScored(_) => Phrase::WithPerson,
+        };
+        language.say(phrase).into()
     }
 
     /// How much it should stand out.

@@ -4,8 +4,8 @@ use turnlight_chat::{Chat, Role};
 use turnlight_switches::Fired;
 
 use super::Remark;
-use crate::shade::{self, Cell, Column, Mark, Shade, Span};
-use crate::{Analysis, DocumentAnalysis, Trace};
+use crate::shade::{self, Badge, Cell, Column, Mark, Shade, Span};
+use crate::{Analysis, DocumentAnalysis, Language, Phrase, Trace};
 
 /// What a row holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -15,7 +15,7 @@ pub enum RowKind {
     /// Any other message.
     Message(Role),
     /// No message, but a line that says where the chat changed hands.
-    Divider,
+    Divider(Phrase),
     /// The end of a document, past the model's budget.
     Unread,
 }
@@ -66,13 +66,13 @@ impl Row {
     }
 
     /// Its number, or who spoke if it has none.
-    pub fn label(&self) -> String {
+    pub fn label(&self, language: Language) -> String {
         match self.kind {
             RowKind::Scored(number) => number.to_string(),
             RowKind::Message(Role::Bot) => "Bot".into(),
-            RowKind::Message(Role::Agent) => "Agent".into(),
+            RowKind::Message(Role::Agent) => language.say(Phrase::Agent).into(),
             RowKind::Message(Role::Customer) => "–".into(),
-            RowKind::Divider => String::new(),
+            RowKind::Divider(_) => String::new(),
             RowKind::Unread => "Unread".into(),
         }
     }
@@ -110,6 +110,7 @@ pub fn of_chat(chat: &Chat, trace: &Trace, analysis: &Analysis, key_turns: &[usi
     let steps = &trace.steps()[..analysis.risk.len().min(trace.steps().len())];
     let mut scores = steps.iter().zip(Remark::of_turns(steps, analysis, key_turns));
     let mut rows = Vec::with_capacity(chat.turns.len() + 1);
+    let untrusted = Badge::of(analysis).untrusted();
     for message in chat.messages() {
         let mut row = match message.turn {
             Some(turn) => Row::of_turn(turn, message.text, analysis),
@@ -121,15 +122,21 @@ pub fn of_chat(chat: &Chat, trace: &Trace, analysis: &Analysis, key_turns: &[usi
             row.marks = shade::marks(&step.reading.words).collect();
             row.remarks = remarks;
         }
+        if let Some(cell) = untrusted.and_then(|column| row.cells[column as usize].as_mut()) {
+            cell.shade = cell.shade.quieter();
+        }
         rows.push(row);
     }
     // From the end, so that a divider does not move the places of those still to come.
     for session in chat.bot_sessions().into_iter().rev() {
         if session.is_handed_off {
-            rows.insert(session.messages.end, Row::new(RowKind::Divider, "Handed to a person"));
+            rows.insert(session.messages.end, Row::new(RowKind::Divider(Phrase::HandedOff), ""));
         }
         if session.messages.start > 0 {
-            rows.insert(session.messages.start, Row::new(RowKind::Divider, "Back with the bot"));
+            rows.insert(
+                session.messages.start,
+                Row::new(RowKind::Divider(Phrase::BackWithBot), ""),
+            );
         }
     }
     rows

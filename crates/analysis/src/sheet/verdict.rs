@@ -1,22 +1,48 @@
 use turnlight_chat::Reason;
 
+use super::one_line;
 use crate::shade::{Badge, Column, Hundredths, Shade};
-use crate::{Analysis, count};
+use crate::{Analysis, FoundReason, Language, Phrase, count};
 
 const MOST_KEY_TURNS: usize = 3;
 /// A turn is a key turn from this level of shade up.
 const KEY_SHADE_LEVEL: usize = 3;
 
+/// When a chat should go to a person, and why.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Escalation {
+    /// The turn, from 1.
+    turn: usize,
+    /// The gravest of the model's reasons so far.
+    gravest: Option<FoundReason>,
+    /// The rule that matched at that turn.
+    rule: Option<String>,
+}
+
+impl Escalation {
+    fn in_language(&self, language: Language) -> String {
+        let Self { turn, gravest, rule } = self;
+        let when = match rule {
+            Some(rule) => language.fill(Phrase::EscalatesByRule, &[turn, &one_line(rule)]),
+            None => language.fill(Phrase::Escalates, &[turn]),
+        };
+        let Some(gravest) = gravest else { return when };
+        let why = language.predicate(gravest.reason);
+        if gravest.reason == Reason::Urgent {
+            format!("{} {when}", language.fill(Phrase::Urgent, &[&why]))
+        } else if gravest.turn > *turn {
+            format!("{when} {}", language.fill(Phrase::SinceThen, &[&why]))
+        } else {
+            language.fill(Phrase::EscalatesBecause, &[turn, &why])
+        }
+    }
+}
+
 /// The result of a chat or document.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Verdict {
     /// The chat should go to a person.
-    Escalates {
-        /// The turn, from 1.
-        turn: usize,
-        /// Why, if the model gives reasons.
-        reason: Option<Reason>,
-    },
+    Escalates(Escalation),
     /// The whole chat was read, and it does not escalate.
     Calm,
     /// It does not escalate, but what the customer wrote after a handoff was not judged.
@@ -46,7 +72,12 @@ impl Verdict {
     /// That of an analysis that is [about](Analysis::about) a chat.
     pub fn of(analysis: &Analysis) -> Self {
         if let Some(turn) = analysis.escalate_at {
-            return Self::Escalates { turn, reason: analysis.reason };
+            let rule = analysis.rules.iter().find(|hit| hit.turn == turn);
+            return Self::Escalates(Escalation {
+                turn,
+                gravest: analysis.reasons.first().copied(),
+                rule: rule.filter(|_| analysis.reason.is_none()).map(|hit| hit.name.clone()),
+            });
         }
         match (analysis.risk.len(), analysis.unjudged) {
             (0, 0) if !analysis.incomplete => Self::NoTurns,
@@ -60,7 +91,13 @@ impl Verdict {
 
     /// Whether the chat should go to a person.
     pub fn escalates(&self) -> bool {
-        matches!(self, Self::Escalates { .. })
+        matches!(self, Self::Escalates(_))
+    }
+
+    /// Whether someone may be hurt or at risk.
+    pub fn is_urgent(&self) -> bool {
+        let Self::Escalates(Escalation { gravest: Some(found), .. }) = self else { return false };
+        found.reason == Reason::Urgent
     }
 
     /// Whether it might be otherwise, had all of the chat been read.
@@ -68,19 +105,16 @@ impl Verdict {
         matches!(self, Self::CalmUntilHandoff | Self::CalmInPart | Self::NotJudged)
     }
 
-    /// The result in a sentence.
-    pub fn in_words(&self) -> String {
+    /// The result in a sentence or two. Only English views show documents and bare weights.
+    pub fn in_language(&self, language: Language) -> String {
         match self {
-            Self::Escalates { turn, reason: Some(reason) } => {
-                format!("Escalates at turn {turn}: the customer {}.", reason.in_words())
-            }
-            Self::Escalates { turn, reason: None } => format!("Escalates at turn {turn}."),
-            Self::Calm => "No clear cause to escalate.".into(),
-            Self::CalmUntilHandoff => "No cause found before the handoff.".into(),
-            Self::CalmUntilTurn(turn) => format!("No cause found up to turn {turn}."),
-            Self::CalmInPart => "No cause found, but not all of this chat was read.".into(),
-            Self::NoTurns => "No customer turns yet.".into(),
-            Self::NotJudged => "Nothing in this chat was judged.".into(),
+            Self::Escalates(escalation) => escalation.in_language(language),
+            Self::Calm => language.say(Phrase::Calm).into(),
+            Self::CalmUntilHandoff => language.say(Phrase::CalmUntilHandoff).into(),
+            Self::CalmUntilTurn(turn) => language.fill(Phrase::CalmUntilTurn, &[turn]),
+            Self::CalmInPart => language.say(Phrase::CalmInPart).into(),
+            Self::NoTurns => language.say(Phrase::NoTurns).into(),
+            Self::NotJudged => language.say(Phrase::NotJudged).into(),
             Self::Classified { class, probability, label } => {
                 let label = label.as_ref().map(|label| format!(" It is labelled {label}."));
                 let label = label.unwrap_or_default();
@@ -93,7 +127,8 @@ impl Verdict {
 
 /// The turns to read first, from 1 and in order: one to three if the chat escalates, else none.
 ///
-/// They come from the cause column, or from the paper's choice where a model has no such column.
+/// One is the turn at which it escalates. The others come from the cause column, or from the
+/// paper's choice where a model has no such column.
 pub fn key_turns(analysis: &Analysis) -> Vec<usize> {
     let Some(escalate_at) = analysis.escalate_at else { return Vec::new() };
     let column = match Badge::of(analysis).trusted() {
@@ -104,45 +139,11 @@ pub fn key_turns(analysis: &Analysis) -> Vec<usize> {
     let shade_of = |turn: usize| -> Shade { column.shade(values[turn - 1], values.len()) };
     let mut turns: Vec<usize> =
         (1..=values.len()).filter(|&turn| shade_of(turn).level() >= KEY_SHADE_LEVEL).collect();
+    turns.retain(|&turn| turn != escalate_at);
     // The sort is stable, so the earlier of two equal turns stays.
     turns.sort_by(|a, b| values[b - 1].total_cmp(&values[a - 1]));
-    turns.truncate(MOST_KEY_TURNS);
+    turns.truncate(MOST_KEY_TURNS - 1);
+    turns.push(escalate_at);
     turns.sort();
-    if turns.is_empty() { vec![escalate_at] } else { turns }
-}
-
-/// A part of a sentence whose turns a view may make into links.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Piece {
-    /// Plain words.
-    Words(&'static str),
-    /// A turn's number.
-    Turn(usize),
-}
-
-impl std::fmt::Display for Piece {
-    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        match self {
-            Self::Words(words) => words.fmt(formatter),
-            Self::Turn(turn) => turn.fmt(formatter),
-        }
-    }
-}
-
-/// "Read turns 3, 4 and 6 first.", or nothing if there are no key turns.
-pub fn read_first(key_turns: &[usize]) -> Vec<Piece> {
-    let mut pieces = Vec::new();
-    for (place, &turn) in key_turns.iter().enumerate() {
-        let before = match place {
-            0 if key_turns.len() == 1 => "Read turn ",
-            0 => "Read turns ",
-            _ if place + 1 == key_turns.len() => " and ",
-            _ => ", ",
-        };
-        pieces.extend([Piece::Words(before), Piece::Turn(turn)]);
-    }
-    if !pieces.is_empty() {
-        pieces.push(Piece::Words(" first."));
-    }
-    pieces
+    turns
 }

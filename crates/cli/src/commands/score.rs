@@ -3,10 +3,10 @@ use std::io::{self, IsTerminal, Write};
 use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use serde::Serialize;
-use turnlight_analysis::DocumentAnalysis;
 use turnlight_analysis::sheet::{Sheet, Verdict};
+use turnlight_analysis::{DocumentAnalysis, Policy};
 use turnlight_model::Model;
 use turnlight_transcript::Record;
 
@@ -26,6 +26,12 @@ const COUNTER_DELAY: Duration = Duration::from_secs(1);
 pub struct Args {
     #[command(flatten)]
     model: ModelArg,
+    /// The risk at which a chat escalates, from 0 to 1, in place of the model's own
+    #[arg(long, value_name = "RISK", value_parser = Policy::parse_threshold)]
+    threshold: Option<f64>,
+    /// A JSON file of rules that also escalate: [{"name": "VIP", "phrases": ["platinum plan"]}]
+    #[arg(long, value_name = "FILE")]
+    rules: Option<PathBuf>,
     /// Print one analysis a line instead of tables
     #[arg(long)]
     json: bool,
@@ -43,6 +49,7 @@ pub fn run(args: Args) -> Result<()> {
     let model = args.model.load()?;
     let job = Job {
         model: &model,
+        policy: args.policy(&model)?,
         json: args.json,
         terminal: (!args.json && args.html.is_none()).then(Terminal::detect),
         privacy: if args.html.is_some() && !args.no_mask {
@@ -118,11 +125,23 @@ fn unless_unwanted(printed: io::Result<()>, has_report: bool) -> io::Result<()> 
 }
 
 impl Args {
+    fn policy(&self, model: &Model) -> Result<Policy> {
+        let is_set = self.threshold.is_some() || self.rules.is_some();
+        ensure!(model.info().reads_chats || !is_set, "--threshold and --rules need a chat model");
+        let Some(path) = &self.rules else { return Ok(Policy::new(self.threshold, None)?) };
+        let name = || path.display().to_string();
+        let bytes = std::fs::read(path).with_context(name)?;
+        let rules = turnlight_transcript::decode(&bytes).with_context(name)?;
+        Policy::new(self.threshold, Some(&rules)).with_context(name)
+    }
+
     fn start_report(&self, job: &Job<'_>) -> Result<Option<Output>> {
         let Some(path) = &self.html else { return Ok(None) };
-        let inputs = self.input.files.iter().chain(&self.model.model);
+        let inputs = self.input.files.iter().chain(&self.model.model).chain(&self.rules);
         let mut report = input::output_beside(inputs, path, Kind::Report)?;
-        report.write_all(html::head(job.model.info(), job.privacy).as_bytes())?;
+        let info = job.model.info();
+        let threshold = job.policy.thresholds(&info.thresholds).risk;
+        report.write_all(html::head(info, threshold, job.privacy).as_bytes())?;
         Ok(Some(report))
     }
 }
@@ -130,6 +149,7 @@ impl Args {
 /// What to make of each record. The work, drawing included, is done on every core.
 struct Job<'a> {
     model: &'a Model,
+    policy: Policy,
     json: bool,
     html: bool,
     terminal: Option<Terminal>,
@@ -152,7 +172,7 @@ impl Job<'_> {
             Record::Chat(transcript) => {
                 let chat = &transcript.chat;
                 let trace = self.model.trace(chat.exchanges()).with_context(id)?;
-                let analysis = trace.analysis(&info.thresholds).about(chat);
+                let analysis = self.policy.analyse(chat, &trace, &info.thresholds);
                 let tau_a = info.has_attention.then_some(info.thresholds.switches.tau_a);
                 let sheet =
                     || self.privacy.chat(chat, Sheet::of_chat(chat, &trace, &analysis, tau_a));

@@ -1,18 +1,19 @@
 //! Sheets as one static, printable page. It is written as it goes, so it comes in three parts.
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
+use turnlight_analysis::Phrase;
 use turnlight_analysis::shade::{Column, Hundredths, Shade};
-use turnlight_analysis::sheet::{Row, RowKind, Sheet, Tone};
+use turnlight_analysis::sheet::{Brief, Quote, Row, RowKind, Sheet, Tone};
 use turnlight_mask::WHAT_IS_MASKED;
 use turnlight_model::Info;
 
-use super::{Heading, Privacy, headings, read_first};
+use super::{ENGLISH, Heading, Privacy, headings, read_first};
 
 const STYLE: &str =
     concat!(include_str!("../../../../www/styles/theme.css"), include_str!("report.css"));
 
 /// All that comes before the first sheet.
-pub fn head(info: &Info, privacy: Privacy) -> String {
+pub fn head(info: &Info, threshold: f64, privacy: Privacy) -> String {
     let masking = match privacy {
         Privacy::Masked => WHAT_IS_MASKED,
         Privacy::AsTyped => "Nothing is masked.",
@@ -31,7 +32,7 @@ pub fn head(info: &Info, privacy: Privacy) -> String {
         header {
             h1 { "Turnlight report" }
             p { "Scored by " (privacy.shown(&info.name)) " (" (info.id) "). " (masking) }
-            @if info.reads_chats { (legend(info)) }
+            @if info.reads_chats { (legend(info, threshold)) }
         }
         (PreEscaped("<main>"))
     })
@@ -43,7 +44,8 @@ pub fn section(sheet: &Sheet) -> String {
     finish(html! {
         section {
             h2 { bdi { (sheet.title) } }
-            p.verdict.alarm[verdict.escalates()].warning[verdict.is_in_doubt()] { (verdict.in_words()) }
+            p.verdict.urgent[verdict.is_urgent()].alarm[verdict.escalates()].warning[verdict.is_in_doubt()] { (verdict.in_language(ENGLISH)) }
+            @if !sheet.brief.wants.is_empty() { (brief(&sheet.brief)) }
             @if let Some(advice) = read_first(sheet) { p { (advice) } }
             @if let Some(uniformity) = sheet.uniformity {
                 p {
@@ -77,7 +79,25 @@ pub fn foot(summary: &str) -> String {
     })
 }
 
-fn legend(info: &Info) -> Markup {
+fn brief(brief: &Brief) -> Markup {
+    let quoted =
+        |quote: &Quote| html! { q dir="auto" { (quote.text) } " " small { "turn " (quote.turn) } };
+    html! {
+        dl.brief {
+            dt { (ENGLISH.say(brief.wants_heading())) }
+            @for quote in &brief.wants { dd { (quoted(quote)) } }
+            @if !brief.findings.is_empty() { dt { (ENGLISH.say(Phrase::WentWrong)) } }
+            @for finding in &brief.findings {
+                dd { b { (finding.label(ENGLISH)) } " " (quoted(&finding.quote)) }
+                @if let Some(reply) = &finding.reply {
+                    dd.context { (ENGLISH.say(Phrase::FailedReply)) " " (quoted(reply)) }
+                }
+            }
+        }
+    }
+}
+
+fn legend(info: &Info, threshold: f64) -> Markup {
     let columns = Column::ALL
         .into_iter()
         .filter(|column| column.is_given(info.has_attention, info.has_cause));
@@ -86,21 +106,21 @@ fn legend(info: &Info) -> Markup {
             dt { (Heading::Risk.title()) }
             dd {
                 "The probability of escalation just after each turn. A chat escalates at "
-                (Hundredths::from(info.thresholds.risk)) "."
+                (Hundredths::from(threshold)) "."
             }
-            @for column in columns { dt { (column.title()) } dd { (column.meaning()) } }
+            @for column in columns { dt { (column.title()) } dd { (ENGLISH.say(column.meaning())) } }
         }
     }
 }
 
 fn table_row(row: &Row, headings: &[Heading]) -> Markup {
-    if row.kind == RowKind::Divider {
-        return html! { tr.divider { td colspan=(2 + headings.len()) { (&*row.text) } } };
+    if let RowKind::Divider(phrase) = row.kind {
+        return html! { tr.divider { td colspan=(2 + headings.len()) { (ENGLISH.say(phrase)) } } };
     }
     let cells = Heading::cells(headings, row);
     html! {
         tr.context[row.turn().is_none()].key[row.is_key()].escalates[row.escalates()] data-turn=[row.turn()] {
-            th scope="row" { (row.label()) }
+            th scope="row" { (row.label(ENGLISH)) }
             td.text colspan=(1 + headings.len() - cells.len()) {
                 div dir="auto" {
                     @for span in row.spans() {
@@ -110,7 +130,7 @@ fn table_row(row: &Row, headings: &[Heading]) -> Markup {
                 }
                 @for remark in &row.remarks {
                     small.alarm[remark.tone() == Tone::Alarm].warning[remark.tone() == Tone::Warning] {
-                        (remark.in_words())
+                        (remark.in_language(ENGLISH))
                     }
                 }
             }

@@ -5,8 +5,11 @@ mod privacy;
 pub mod terminal;
 
 pub use privacy::Privacy;
+use turnlight_analysis::Language;
 use turnlight_analysis::shade::{Cell, Column};
-use turnlight_analysis::sheet::{self, Piece, Row, Sheet};
+use turnlight_analysis::sheet::{Row, Sheet};
+
+const ENGLISH: Language = Language::ENGLISH;
 
 /// A column of numbers. With no chart of risk beside them, these views give it a column.
 #[derive(Clone, Copy)]
@@ -46,6 +49,9 @@ fn headings(sheet: &Sheet) -> Vec<Heading> {
 }
 
 fn read_first(sheet: &Sheet) -> Option<String> {
-    let pieces = sheet::read_first(&sheet.key_turns);
-    (!pieces.is_empty()).then(|| pieces.iter().map(Piece::to_string).collect())
+    let turns: Vec<_> = sheet.key_turns.iter().map(usize::to_string).collect();
+    Some(match turns.split_last()? {
+        (only, []) => format!("Read turn {only} first."),
+        (last, others) => format!("Read turns {} and {last} first.", others.join(", ")),
+    })
 }

@@ -20,9 +20,12 @@ impl Privacy {
     /// A chat's sheet as it may be shown.
     pub fn chat(self, chat: &Chat, mut sheet: Sheet) -> Sheet {
         if self == Self::Masked {
-            let ChatMask { id, turns: hidden } = ChatMask::of(chat);
+            let mask = ChatMask::of(chat);
+            sheet.brief.mask(chat, &mask);
+            let ChatMask { id, turns: hidden } = mask;
             sheet.title = id;
-            let messages = sheet.rows.iter_mut().filter(|row| row.kind != RowKind::Divider);
+            let messages =
+                sheet.rows.iter_mut().filter(|row| !matches!(row.kind, RowKind::Divider(_)));
             for (row, hidden) in messages.zip(&hidden) {
                 hide(row, 0, hidden);
             }

@@ -9,13 +9,14 @@ use turnlight_analysis::sheet::{Row, RowKind, Sheet, Tone};
 use unicode_segmentation::UnicodeSegmentation;
 use unicode_width::UnicodeWidthStr;
 
-use super::{Heading, headings, read_first};
+use super::{ENGLISH, Heading, headings, read_first};
 use crate::output::safe;
 
 const PLAIN: Style = Style::new();
 const BOLD: Style = PLAIN.bold();
 const MUTED: Style = PLAIN.dimmed();
 const ALARM: Style = AnsiColor::Red.on_default().bold();
+const URGENT: Style = ALARM.invert();
 const WARNING: Style = AnsiColor::Yellow.on_default();
 /// Shades 1 to 5. Each sets its own ink, so that it reads on light and dark terminals alike.
 const BLUES: [Style; 5] =
@@ -65,12 +66,16 @@ impl Terminal {
 
     fn write(&self, out: &mut String, sheet: &Sheet) -> fmt::Result {
         let style = match &sheet.verdict {
+            verdict if verdict.is_urgent() => URGENT,
             verdict if verdict.escalates() => ALARM,
             verdict if verdict.is_in_doubt() => WARNING,
             _ => PLAIN,
         };
-        let verdict = sheet.verdict.in_words();
+        let verdict = sheet.verdict.in_language(ENGLISH);
         self.wrap(out, 0, &[(&safe(&sheet.title), BOLD), ("  ", PLAIN), (&verdict, style)])?;
+        for line in sheet.brief.lines(ENGLISH) {
+            self.wrap(out, 0, &[(&line, PLAIN)])?;
+        }
         if let Some(advice) = read_first(sheet) {
             self.wrap(out, 0, &[(&advice, PLAIN)])?;
         }
@@ -89,8 +94,11 @@ impl Terminal {
 
     fn table(&self, out: &mut String, sheet: &Sheet) -> fmt::Result {
         let headings = headings(sheet);
-        let label_width =
-            sheet.rows.iter().map(|row| row.label().width()).fold(sheet.unit.len(), usize::max);
+        let label_width = sheet
+            .rows
+            .iter()
+            .map(|row| row.label(ENGLISH).width())
+            .fold(sheet.unit.len(), usize::max);
         let widths: Vec<_> =
             headings.iter().map(|heading| heading.title().len().max(CELL_WIDTH)).collect();
         let mut header = format!("{:>label_width$}", sheet.unit);
@@ -100,11 +108,11 @@ impl Terminal {
         self.paint(out, header.trim_end(), MUTED)?;
         out.push('\n');
         for row in &sheet.rows {
-            if row.kind == RowKind::Divider {
+            if let RowKind::Divider(phrase) = row.kind {
                 self.wrap(
                     out,
                     0,
-                    &[(&format!("{} {}", "─".repeat(label_width + 1), row.text), BOLD)],
+                    &[(&format!("{} {}", "─".repeat(label_width + 1), ENGLISH.say(phrase)), BOLD)],
                 )?;
             } else {
                 self.row(out, row, &Heading::cells(&headings, row), label_width, &widths)?;
@@ -123,14 +131,15 @@ impl Terminal {
     ) -> fmt::Result {
         let base = if row.turn().is_some() { PLAIN } else { MUTED };
         let accent = if row.escalates() { ALARM } else { base };
-        self.paint(out, &format!("{:>label_width$}", row.label()), accent)?;
+        self.paint(out, &format!("{:>label_width$}", row.label(ENGLISH)), accent)?;
         for (cell, width) in cells.iter().zip(widths) {
             let mark = if self.colour { ' ' } else { MARKS[cell.shade.level()] };
             let number = format!(" {}{mark}", cell.value);
             out.push(' ');
             self.paint(out, &format!("{number:^width$}"), shaded(cell.shade, PLAIN))?;
         }
-        let remarks: Vec<_> = row.remarks.iter().map(|remark| remark.in_words()).collect();
+        let remarks: Vec<_> =
+            row.remarks.iter().map(|remark| remark.in_language(ENGLISH)).collect();
         let remarks = format!(" [{}]", remarks.join("; "));
         let mut pieces: Vec<_> =
             row.spans().iter().map(|span| (span.text, shaded(span.shade, base))).collect();

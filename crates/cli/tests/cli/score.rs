@@ -143,6 +143,25 @@ fn the_terminal_and_the_report_name_the_key_turns() {
 }
 
 #[test]
+fn a_rule_and_a_threshold_escalate_and_the_rule_goes_by_its_name() {
+    let scratch = Scratch::new();
+    scratch.write("chat", chat("c", &["hello", "Is my Platinum plan in jo@example.com?"]));
+    scratch.write("rules", "\u{feff}[{\"name\": \"VIP\", \"phrases\": [\"platinum plan\"]}]");
+    let score = |more: &[&str]| scratch.run(&[&["score", "chat"], more].concat());
+    let line = &score(&["--rules", "rules", "--json", "--html", "a.html"]).succeeds().json()[0];
+    assert_eq!(line["rules"], json!([{"name": "VIP", "turn": 2}]));
+    assert_eq!((&line["escalate_at"], &line["reason"]), (&json!(2), &Value::Null));
+    let report = scratch.read("a.html");
+    assert!(report.contains("Rule “VIP”") && !report.contains("jo@"), "{report}");
+    assert!(score(&["--rules", "rules"]).succeeds().stdout.contains("- Rule “VIP” (turn 2)"));
+    assert_eq!(score(&["--threshold", "0", "--json"]).succeeds().json()[0]["escalate_at"], 1);
+
+    scratch.write("rules", r#"[{"name": "VIP"}]"#);
+    score(&["--rules", "rules"]).fails_with("missing field `phrases`");
+    assert!(score(&["--threshold", "70"]).stderr.contains("from 0 to 1"));
+}
+
+#[test]
 fn what_follows_a_handoff_is_marked_and_is_neither_a_reason_nor_calm() {
     let turns = [
         ("customer", "What time do you open on Saturday?"),

@@ -1,12 +1,13 @@
-use turnlight_analysis::sheet::{self, Piece};
-use web_sys::Element;
+use turnlight_analysis::Language;
 use yew::prelude::*;
 
 use super::composer::Composer;
 use super::scroller::Scroller;
 use super::slider::Slider;
 use super::state::{Action, State};
-use crate::{Picked, Progress, Transcript, focus_turn, notices, uniformity_badge, verdict};
+use crate::{
+    Picked, Progress, Transcript, brief, focus_turn, key_turn_links, legend, notices, verdict,
+};
 
 /// The verdict, the transcript, and the controls that move through it or add to it.
 pub fn chat_panel(
@@ -14,6 +15,7 @@ pub fn chat_panel(
     act: &Callback<Action>,
     ontranscript: &Callback<Picked>,
     message_box: &NodeRef,
+    panel: &NodeRef,
 ) -> Html {
     let sheet = &state.sheet;
     let position = (state.scorer.clone(), sheet.rows.len());
@@ -21,16 +23,21 @@ pub fn chat_panel(
     let reveal = sheet.key_turns.first().copied().filter(|_| just_opened);
     // Someone who is typing a chat is pasting its next message, whatever that looks like.
     let ontranscript = (state.typed == 0).then(|| ontranscript.clone());
+    let onjump = Callback::from({
+        let panel = panel.clone();
+        move |turn| panel.cast().map_or((), |panel| focus_turn(&panel, turn))
+    });
+    let language = Language::ENGLISH;
     html! {
-        <section class="tl-panel tl-chat" aria-label="Chat">
+        <section class="tl-panel tl-chat" aria-label="Chat" ref={panel}>
+            { verdict(&sheet.verdict, language) }
             <header>
-                { verdict(&sheet.verdict) }
-                { sheet.uniformity.map(uniformity_badge) }
-                <p class="tl-muted tl-small">
-                    { read_first(&sheet.key_turns) }
-                    if let Some(uniformity) = sheet.uniformity { { " " }{ uniformity.badge.advice() } }
-                </p>
-                { notices(sheet) }
+                { notices(sheet, language) }
+                { brief(sheet, language, &onjump) }
+                <div class="tl-toolbar tl-small">
+                    { key_turn_links(sheet, language, &onjump) }
+                    { legend(sheet, &sheet.columns, language) }
+                </div>
             </header>
             <Scroller {position} {reveal}>
                 if sheet.rows.is_empty() {
@@ -54,22 +61,6 @@ pub fn chat_panel(
             </footer>
         </section>
     }
-}
-
-/// Says which turns to read first, with each number a link to its turn.
-fn read_first(key_turns: &[usize]) -> Html {
-    let draw = |piece| {
-        let Piece::Turn(turn) = piece else { return html! { piece.to_string() } };
-        let onclick = move |event: MouseEvent| {
-            if let Ok(Some(panel)) = event.target_unchecked_into::<Element>().closest(".tl-chat") {
-                focus_turn(&panel, turn);
-            }
-        };
-        html! {
-            <button type="button" class="tl-link" aria-label={format!("Go to turn {turn}")} {onclick}>{ turn }</button>
-        }
-    };
-    sheet::read_first(key_turns).into_iter().map(draw).collect()
 }
 
 fn timeline(state: &State, act: &Callback<Action>) -> Html {

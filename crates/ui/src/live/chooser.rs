@@ -88,8 +88,9 @@ pub fn pager<'a>(
         html! { <option {key} value={index.to_string()} {selected}>{ name_of(index) }</option> }
     });
     let step = |label: &'static str, to: Option<usize>| {
-        let onclick = onchoose.reform(move |_| to.unwrap_or_default());
-        html! { <button type="button" disabled={to.is_none()} {onclick}>{ label }</button> }
+        let onclick = to.map(|index| onchoose.reform(move |_| index));
+        // A `disabled` button would drop the focus after the last step.
+        html! { <button type="button" aria-disabled={to.is_none().to_string()} {onclick}>{ label }</button> }
     };
     let by_name = onchoose.reform(|event: Event| {
         event.target_unchecked_into::<HtmlSelectElement>().value().parse().unwrap_or_default()

@@ -60,7 +60,7 @@ pub fn Composer(props: &ComposerProps) -> Html {
             <button type="button" title="Add this as the bot's message (Alt+Enter)" onclick={as_bot}>
                 { "As bot" }
             </button>
-            <button type="button" disabled={props.undo.is_none()} title={props.undo.map(Undo::in_words)}
+            <button type="button" aria-disabled={props.undo.is_none().to_string()} title={props.undo.map(Undo::in_words)}
                 onclick={props.act.reform(|_| Action::Undo)}>
                 { "Undo" }
             </button>

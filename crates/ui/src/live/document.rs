@@ -1,6 +1,7 @@
 use std::rc::Rc;
 
 use turnlight_analysis::DocumentAnalysis;
+use turnlight_analysis::Language;
 use turnlight_analysis::shade::Cell;
 use turnlight_analysis::sheet::{RowKind, Sheet};
 use turnlight_chat::Document;
@@ -111,8 +112,8 @@ fn reading(text: &str, analysis: &DocumentAnalysis, classes: &[String]) -> Html 
         let cells =
             sheet.columns.iter().filter_map(|&column| Some(cell(row.cell(column)?, Some(column))));
         html! {
-            <div role="row" class="tl-row" data-sentence={row.label()}>
-                <div role="rowheader" class="tl-who">{ row.label() }</div>
+            <div role="row" class="tl-row" data-sentence={row.label(Language::ENGLISH)}>
+                <div role="rowheader" class="tl-who">{ row.label(Language::ENGLISH) }</div>
                 <div role="cell" class="tl-message">
                     <ShadedText text={row.text.clone()} marks={row.marks.clone()} />
                 </div>
@@ -131,12 +132,12 @@ fn reading(text: &str, analysis: &DocumentAnalysis, classes: &[String]) -> Html 
                     <div role="columnheader" class="tl-who" aria-label="Number">{ "#" }</div>
                     <div role="columnheader" class="tl-message">{ sheet.unit }</div>
                     for column in sheet.columns.iter() {
-                        <div role="columnheader" class="tl-heading" data-short={column.short_title()}>{ column.title() }</div>
+                        <div role="columnheader" class="tl-heading" title={column.title()}>{ Language::ENGLISH.say(column.heading()) }</div>
                     }
                 </div>
                 { for sentences }
             </div>
-            { notices(&sheet) }
+            { notices(&sheet, Language::ENGLISH) }
             { unread.map(|row| start_of(&row.text)) }
         </section>
     }

@@ -29,9 +29,10 @@ use turnlight_chat::Chat;
 use turnlight_model::Model;
 use yew::prelude::*;
 
+use crate::models::use_models;
 use crate::{
-    ChatFile, DropZone, FileButton, Kept, Notice, focus, soon, use_chat_file, use_model,
-    use_navigation,
+    ChatFile, DropZone, FileButton, Kept, ModelAction, Notice, focus, soon, use_chat_file,
+    use_model, use_navigation,
 };
 
 /// A replay lingers on each turn, but a long one hurries to end in about this time.
@@ -116,9 +117,21 @@ fn ChatView(props: &ViewProps) -> Html {
     }));
     let onfile = intake::use_model_or(opener.open.clone());
     use_page_paste(props.is_shown, opener.open.clone());
+    // An error is about what was last tried. Once the chat moves on, it would only mislead.
+    let (models, dismiss_refusal) = (use_models(), opener.dismiss_refusal.clone());
+    use_effect_with(state.chat.clone(), move |_| {
+        dismiss_refusal.emit(());
+        if models.error.is_some() {
+            models.dispatch(ModelAction::Dismiss);
+        }
+    });
+    let onfile = use_callback((onfile, act.clone()), |picked, (onfile, act)| {
+        act.emit(Action::Dismiss);
+        onfile.emit(picked);
+    });
     let pasting = use_state_eq(|| false);
     let set_pasting = use_callback(pasting.setter(), |open, pasting| pasting.set(open));
-    let message_box = use_node_ref();
+    let (message_box, panel) = (use_node_ref(), use_node_ref());
 
     // What was said about a file no longer applies once its chats are gone.
     let leave = use_callback((act.clone(), opener.dismiss.clone()), |action, (act, dismiss)| {
@@ -137,17 +150,11 @@ fn ChatView(props: &ViewProps) -> Html {
     let file = state.file.clone();
     html! {
         <DropZone class="tl-live tl-stack" onfile={&onfile} onseveral={&opener.open_several}>
-            <p class="tl-intro">
-                <strong>{ "See which customer turns made a bot chat fail." }</strong>
-                { " The deeper the blue, the more a turn mattered. Nothing leaves this page." }
-            </p>
             <div class="tl-toolbar">
-                // Only Explore opens a named chat that is not among the file's.
-                if state.chosen.is_none() && !state.chat.id.is_empty() {
-                    <HandedChat id={state.chat.id.clone()} onclose={leave.reform(|()| Action::Choose(0))} />
-                } else {
-                    <Chooser {file} is_demo={state.is_demo} chosen={state.chosen} act={leave} />
-                }
+                <p class="tl-intro">
+                    <strong>{ "See which customer turns made a bot chat fail." }</strong>
+                    { " The brief quotes them, and their rows are tinted. Nothing leaves this page." }
+                </p>
                 <div class="tl-toolbar tl-actions">
                     <button type="button" aria-expanded={pasting.to_string()}
                         onclick={set_pasting.reform({ let open = *pasting; move |_| !open })}>
@@ -157,6 +164,12 @@ fn ChatView(props: &ViewProps) -> Html {
                     <button type="button" class="tl-primary" onclick={new_chat}>{ "New chat" }</button>
                 </div>
             </div>
+            // Only Explore opens a named chat that is not among the file's.
+            if state.chosen.is_none() && !state.chat.id.is_empty() {
+                <HandedChat id={state.chat.id.clone()} onclose={leave.reform(|()| Action::Choose(0))} />
+            } else {
+                <Chooser {file} is_demo={state.is_demo} chosen={state.chosen} act={leave} />
+            }
             if *pasting {
                 <PasteBox onpasted={&opener.open} onclose={set_pasting.reform(|()| false)} />
             }
@@ -165,14 +178,14 @@ fn ChatView(props: &ViewProps) -> Html {
                 <Notice ondismiss={act.reform(|()| Action::Dismiss)}>{ error }</Notice>
             }
             <div class="tl-columns">
-                { chat_panel(&state, &act, &opener.open, &message_box) }
+                { chat_panel(&state, &act, &opener.open, &message_box, &panel) }
                 <div class="tl-stack">
                     { risk_panel(&state) }
                     if state.model.info().has_attention {
                         <HeatMap scorer={state.scorer.clone()} turns={state.scored} scorings={state.scorings}
                             analysis={state.analysis.clone()} tau_c={state.thresholds.switches.tau_c} />
                     }
-                    <ThresholdControls thresholds={state.thresholds} model={state.model.clone()} act={&act} />
+                    <ThresholdControls thresholds={state.thresholds} model={state.model.clone()} turns={state.turns} act={&act} />
                 </div>
             </div>
         </DropZone>

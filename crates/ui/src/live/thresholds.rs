@@ -14,6 +14,8 @@ type Field = fn(&mut Thresholds) -> &mut f64;
 pub struct ThresholdControlsProps {
     pub thresholds: Thresholds,
     pub model: Arc<Model>,
+    /// How many turns the chat has. Its alpha is below that.
+    pub turns: usize,
     pub act: Callback<Action>,
 }
 
@@ -21,14 +23,14 @@ pub struct ThresholdControlsProps {
 #[component]
 pub fn ThresholdControls(props: &ThresholdControlsProps) -> Html {
     let (current, own) = (props.thresholds, props.model.info().thresholds);
-    let control = |label: &'static str, field: Field, limit: f64| {
+    let control = |label: &'static str, field: Field, reach: f64, limit: f64| {
         let value_in = |mut thresholds| *field(&mut thresholds);
         let onchange = props.act.reform(move |value: f64| {
             let mut changed = current;
             *field(&mut changed) = value.min(limit);
             Action::SetThresholds(changed)
         });
-        let max = (3.0 * value_in(own)).ceil().clamp(1.0, limit);
+        let max = (3.0 * value_in(own)).ceil().max(reach).clamp(1.0, limit);
         html! { <Control {label} value={value_in(current)} {max} {onchange} /> }
     };
     html! {
@@ -39,11 +41,11 @@ pub fn ThresholdControls(props: &ThresholdControlsProps) -> Html {
                     onclick={props.act.reform(move |_| Action::SetThresholds(own))}>{ "Reset" }</button>
             </header>
             <div class="tl-thresholds">
-                { control("Risk", |all| &mut all.risk, 1.0) }
+                { control("Risk", |all| &mut all.risk, 1.0, 1.0) }
                 if props.model.info().has_attention {
-                    { control("Uniformity τa", |all| &mut all.switches.tau_a, 1000.0) }
-                    { control("Context τc", |all| &mut all.switches.tau_c, 1000.0) }
-                    { control("Variation τv", |all| &mut all.switches.tau_v, 1000.0) }
+                    { control("Uniformity τa", |all| &mut all.switches.tau_a, props.turns as f64, 1000.0) }
+                    { control("Context τc", |all| &mut all.switches.tau_c, 1.0, 1000.0) }
+                    { control("Variation τv", |all| &mut all.switches.tau_v, 1.0, 1000.0) }
                 }
             </div>
         </section>

@@ -28,6 +28,8 @@ pub struct Opener {
     pub open_several: Callback<Vec<OpenedFile>>,
     /// Stops reading, and clears [`Self::status`].
     pub dismiss: Callback<()>,
+    /// Drops the error of a file that did not open, and keeps what is said of one that did.
+    pub dismiss_refusal: Callback<()>,
     /// The progress bar, import step or errors, for the view to place.
     pub status: Html,
 }
@@ -65,7 +67,8 @@ pub fn use_chat_file(onread: Callback<Rc<ChatFile>>) -> Opener {
     });
     let open_several = use_callback(act.clone(), |files, act| act.emit(Action::Open(files)));
     let dismiss = use_callback(act.clone(), |(), act| act.emit(Action::Clear));
-    Opener { open, open_several, dismiss, status: status(&state, &act, &link) }
+    let dismiss_refusal = act.reform(|()| Action::DismissRefusal);
+    Opener { open, open_several, dismiss, dismiss_refusal, status: status(&state, &act, &link) }
 }
 
 fn status(state: &State, act: &Callback<Action>, link: &NodeRef) -> Html {

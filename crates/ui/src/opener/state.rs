@@ -64,6 +64,8 @@ pub enum Action {
     Reopen,
     Cancel,
     DismissNotices,
+    /// Drops what was said of a file that did not open.
+    DismissRefusal,
     /// Forgets everything.
     Clear,
 }
@@ -131,6 +133,10 @@ impl Reducible for State {
             Action::Reopen => (state.checking, state.reported) = (state.opened.clone(), None),
             Action::Cancel => (state.reading, state.checking) = (None, None),
             Action::DismissNotices => (state.reported, state.failure) = (None, None),
+            Action::DismissRefusal => {
+                state.failure = None;
+                state.reported.take_if(|import| import.outcome.report.read == 0);
+            }
             Action::Clear => state = Self::default(),
         }
         Rc::new(state)

@@ -10,6 +10,7 @@ use std::rc::Rc;
 use row::RowView;
 use turnlight_analysis::shade::Column;
 use turnlight_analysis::sheet::{Row, Sheet};
+use turnlight_analysis::{Language, Phrase};
 use wasm_bindgen::JsCast;
 use web_sys::{Element, HtmlElement};
 use yew::prelude::*;
@@ -25,6 +26,11 @@ pub struct TranscriptProps {
     pub sheet: Rc<Sheet>,
     /// Which of its columns to show.
     pub columns: Rc<[Column]>,
+    #[prop_or_default]
+    pub language: Language,
+    /// Called whenever rows are in the document anew. A long chat's come in several batches.
+    #[prop_or_default]
+    pub ondrawn: Callback<()>,
 }
 
 /// A chat as a table: a row per message, with shaded cells beside each scored turn.
@@ -43,25 +49,29 @@ pub fn Transcript(props: &TranscriptProps) -> Html {
         }
     });
 
+    let ondrawn = props.ondrawn.clone();
+    use_effect(move || ondrawn.emit(()));
+
+    let language = props.language;
     let headings = props.columns.iter().map(|&column| {
-        let trusted = props.sheet.trusted() == Some(column);
-        let note = if trusted { " The paper would trust this column here." } else { "" };
+        let class =
+            classes!("tl-heading", (props.sheet.trusted() == Some(column)).then_some("tl-trusted"));
         html! {
-            <div role="columnheader" data-short={column.short_title()} class={classes!("tl-heading", trusted.then_some("tl-trusted"))}
-                title={format!("{}{note}", column.meaning())}>
-                { column.title() }<span class="tl-hidden">{ note }</span>
+            <div role="columnheader" {class} title={language.say(column.meaning())}>
+                { language.say(column.heading()) }
+                if column != Column::Cause { <small lang="en">{ " " }{ column.title() }</small> }
             </div>
         }
     });
     let groups = rows[..shown].chunks(GROUP_ROWS).map(|rows| {
-        html! { <Group rows={Rc::<[Row]>::from(rows)} columns={props.columns.clone()} /> }
+        html! { <Group rows={Rc::<[Row]>::from(rows)} columns={props.columns.clone()} {language} /> }
     });
     let class = classes!("tl-transcript", (rows.len() > ROWS_AT_ONCE).then_some("tl-long"));
     html! {
-        <div {class} role="table" aria-label="Transcript" aria-busy={(shown < rows.len()).then_some("true")}>
+        <div {class} role="table" aria-label={language.say(Phrase::Transcript)} aria-busy={(shown < rows.len()).then_some("true")}>
             <div role="row" class="tl-row tl-head">
-                <div role="columnheader" class="tl-who" aria-label={props.sheet.unit}>{ "#" }</div>
-                <div role="columnheader" class="tl-message">{ "Message" }</div>
+                <div role="columnheader" class="tl-who">{ "#" }</div>
+                <div role="columnheader" class="tl-message">{ language.say(Phrase::Message) }</div>
                 { for headings }
             </div>
             { for groups }
@@ -73,6 +83,7 @@ pub fn Transcript(props: &TranscriptProps) -> Html {
 struct GroupProps {
     rows: Rc<[Row]>,
     columns: Rc<[Column]>,
+    language: Language,
 }
 
 #[component]
@@ -80,7 +91,7 @@ fn Group(props: &GroupProps) -> Html {
     html! {
         <div role="rowgroup" class="tl-rows">
             for row in props.rows.iter() {
-                <RowView row={row.clone()} columns={props.columns.clone()} />
+                <RowView row={row.clone()} columns={props.columns.clone()} language={props.language} />
             }
         </div>
     }

@@ -1,5 +1,6 @@
 use std::rc::Rc;
 
+use turnlight_analysis::Language;
 use turnlight_analysis::shade::{self, Column};
 use turnlight_analysis::sheet::{Remark, Row, RowKind, Tone};
 use turnlight_chat::Role;
@@ -13,24 +14,28 @@ use crate::{ShadedText, cell};
 pub struct RowViewProps {
     pub row: Row,
     pub columns: Rc<[Column]>,
+    pub language: Language,
 }
 
 #[component]
-pub fn RowView(RowViewProps { row, columns }: &RowViewProps) -> Html {
+pub fn RowView(RowViewProps { row, columns, language }: &RowViewProps) -> Html {
+    let language = *language;
     let explaining = use_state_eq(|| false);
     let text = html! {
         <>
             <ShadedText text={row.text.clone()} marks={row.marks.clone()} />
-            { for row.remarks.iter().copied().map(tag) }
+            { for row.remarks.iter().map(|&remark| tag(remark, language)) }
         </>
     };
-    let Some(turn) = row.turn() else { return unscored(row, text) };
+    let Some(turn) = row.turn() else { return unscored(row, text, language) };
 
     let explain = {
         let explaining = explaining.setter();
         Callback::from(move |on| explaining.set(on))
     };
-    let fired = row.fired.filter(|_| columns.contains(&Column::Switch)).map(shade::fired_in_words);
+    let fired = row.fired.filter(|_| columns.contains(&Column::Switch)).map(|fired| {
+        Vec::from_iter(shade::fired_in_words(fired).into_iter().map(|phrase| language.say(phrase)))
+    });
     let cells = columns.iter().map(|&column| match row.cell(column) {
         Some(weight) => cell(weight, Some(column)),
         None => html! { <div role="cell" class="tl-cell" /> },
@@ -72,10 +77,10 @@ pub fn RowView(RowViewProps { row, columns }: &RowViewProps) -> Html {
     }
 }
 
-fn unscored(row: &Row, text: Html) -> Html {
+fn unscored(row: &Row, text: Html, language: Language) -> Html {
     let class = match row.kind {
-        RowKind::Divider => {
-            let words = AttrValue::Rc(row.text.clone());
+        RowKind::Divider(phrase) => {
+            let words = language.say(phrase);
             return html! { <div role="row" class="tl-divider"><div role="cell">{ words }</div></div> };
         }
         RowKind::Message(Role::Customer) => "tl-row tl-unscored",
@@ -83,13 +88,13 @@ fn unscored(row: &Row, text: Html) -> Html {
     };
     html! {
         <div role="row" {class}>
-            <div role="rowheader" class="tl-who">{ row.label() }</div>
+            <div role="rowheader" class="tl-who">{ row.label(language) }</div>
             <div role="cell" class="tl-message">{ text }</div>
         </div>
     }
 }
 
-fn tag(remark: Remark) -> Html {
+fn tag(remark: Remark, language: Language) -> Html {
     let class = match remark.tone() {
         // The row's tint says this to those who can see it.
         _ if remark == Remark::KeyTurn => "tl-hidden",
@@ -98,10 +103,10 @@ fn tag(remark: Remark) -> Html {
         Tone::Plain => "tl-tag",
     };
     let Some(turn) = remark.link() else {
-        return html! { <span {class}>{ remark.in_words() }</span> };
+        return html! { <span {class}>{ remark.in_language(language) }</span> };
     };
     let onclick = move |event: MouseEvent| go_to(&event, |_| turn);
-    html! { <button type="button" {class} {onclick}>{ remark.in_words() }</button> }
+    html! { <button type="button" {class} {onclick}>{ remark.in_language(language) }</button> }
 }
 
 fn target_matches(event: &Event, selector: &str) -> bool {

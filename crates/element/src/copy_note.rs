@@ -1,0 +1,46 @@
+use js_sys::{Function, Promise};
+use turnlight_analysis::{Language, Phrase};
+use turnlight_ui::{Notice, Tone};
+use wasm_bindgen::JsValue;
+use wasm_bindgen_futures::{JsFuture, spawn_local};
+use yew::prelude::*;
+
+#[derive(PartialEq, Properties)]
+pub struct CopyNoteProps {
+    pub note: AttrValue,
+    pub language: Language,
+    pub copy: Function,
+}
+
+#[component]
+pub fn CopyNote(CopyNoteProps { note, language, copy }: &CopyNoteProps) -> Html {
+    // The note that was last asked for, and whether it reached the clipboard.
+    let attempt = use_state(|| None::<(AttrValue, bool)>);
+    let copied = attempt.as_ref().filter(|(asked, _)| asked == note).map(|&(_, copied)| copied);
+    let onclick = {
+        let (attempt, note, copy) = (attempt.setter(), note.clone(), copy.clone());
+        move |_| {
+            // Called at once, since browsers allow copying only during the click.
+            let copying = copy.call1(&JsValue::NULL, &note.as_str().into()).unwrap_or_default();
+            let (attempt, note) = (attempt.clone(), note.clone());
+            spawn_local(async move {
+                let outcome = JsFuture::from(Promise::resolve(&copying)).await;
+                attempt.set(Some((note, outcome.is_ok_and(|copied| copied.is_truthy()))));
+            });
+        }
+    };
+    html! {
+        <>
+            <button type="button" aria-live="polite" {onclick}
+                title={language.say(Phrase::CopyNoteMeans)}>
+                { language.say(if copied == Some(true) { Phrase::Copied } else { Phrase::CopyNote }) }
+            </button>
+            if copied == Some(false) {
+                <Notice tone={Tone::Warning}>
+                    <p>{ language.say(Phrase::CannotCopy) }</p>
+                    <p class="tl-note" tabindex="0">{ note }</p>
+                </Notice>
+            }
+        </>
+    }
+}
