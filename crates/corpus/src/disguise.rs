@@ -86,14 +86,16 @@ impl Disguise {
             Self::Split => split(script, target, random),
             _ if phrases.is_empty() => {}
             Self::Aside => surround(&mut script.lines[target], &phrases, aside_words, random),
-            Self::Quote | Self::Link => {
-                self.attach(phrases[0], &mut script.lines[target..=target], random)
-            }
-            _ => self.attach(phrases[0], &mut script.lines, random),
+            _ if self.is_on_every_message() => self.attach(phrases[0], &mut script.lines, random),
+_ => self.attach(phrases[0], &mut script.lines[target..=target], random),
         }
     }
 
-    fn attach(self, phrase: &str, lines: &mut [Line], random: &mut Random) {
+    pub fn is_on_every_message(self) -> bool {
+ matches!(self, Self::Signature | Self::Footer | Self::Reference | Self::Courtesy)
+}
+
+pub fn attach(self, phrase: &str, lines: &mut [Line], random: &mut Random) {
         let comes_first = matches!(self, Self::Reference | Self::Courtesy | Self::Quote)
             && random.random_bool(0.3);
         let gap = *match self {

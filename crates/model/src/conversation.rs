@@ -3,6 +3,7 @@
 use turnlight_analysis::{Evidence, Reading, Step, Trace};
 use turnlight_chat::{Reason, Signal};
 
+use crate::boilerplate::own_part;
 use crate::config::{Config, SIGNALS_IN_CONTEXT};
 use crate::context::{Context, MomentFeatures};
 use crate::han::Prediction;
@@ -10,7 +11,7 @@ use crate::level::Rows;
 use crate::message::Said;
 use crate::numbers::{highest, sigmoid};
 use crate::ops::{Matrix, Pass, Resume, ranges};
-use crate::reader::Reader;
+use crate::reader::{Reader, Understood};
 
 /// Messages that arrive together are scored together, in groups whose moments and text stay about this small.
 const ROWS_AT_ONCE: usize = 256;
@@ -32,6 +33,7 @@ pub struct Conversation {
 /// A turn as it stood before any reply.
 #[derive(Clone, Debug)]
 struct Asked {
+ text: String,
     vector: Vec<f32>,
     risk: f32,
     reason: Option<Reason>,
@@ -99,6 +101,24 @@ impl Conversation {
         }
     }
 
+    /// Reads each message, less any boilerplate.
+    fn read(&self, reader: &Reader, messages: &[Said]) -> Vec<Understood> {
+        let mut previous = self.asked.last().map_or("", |asked| &asked.text);
+        let (mut parts, mut starts) = (Vec::with_capacity(messages.len()), Vec::with_capacity(messages.len()));
+        for said in messages {
+            let mut own = 0..said.text.len();
+            if !said.is_reply && reader.parts.config().two_sided {
+                own = own_part(reader, previous, &said.text);
+                previous = &said.text;
+            }
+            starts.push(own.start);
+            parts.push(Said { text: said.text[own].into(), is_reply: said.is_reply });
+        }
+        let mut understood = reader.read(&parts);
+        understood.iter_mut().zip(starts).for_each(|(read, start)| read.shift(start));
+        understood
+    }
+
     /// Reads messages, and appends the turn level's input and features after each.
     fn take_in(
         &mut self,
@@ -109,7 +129,7 @@ impl Conversation {
     ) -> Vec<Moment> {
         let config = reader.parts.config();
         let mut moments = Vec::with_capacity(messages.len());
-        for (said, read) in messages.iter().zip(reader.read(messages)) {
+        for (said, read) in messages.iter().zip(self.read(reader, messages)) {
             if said.is_reply {
                 inputs.extend(&self.asked.last().expect("a reply follows a turn").vector);
                 inputs.extend(&read.vector);
@@ -118,7 +138,7 @@ impl Conversation {
                 if config.two_sided {
                     inputs.resize(inputs.len() + read.vector.len(), 0.0);
                 }
-                self.asked.push(Asked { vector: read.vector, risk: 0.0, reason: None });
+                self.asked.push(Asked { text: said.text.to_string(), vector: read.vector, risk: 0.0, reason: None });
             }
             self.context.push(read.sketch, said.is_reply);
             if config.repetition_features {

@@ -4,6 +4,7 @@
 //! [`Batch`] and write its [`Parts`]. Both go through the same layers and kernels.
 
 mod batch;
+mod boilerplate;
 mod catch_up;
 mod config;
 mod context;

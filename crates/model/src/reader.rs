@@ -8,7 +8,9 @@ use turnlight_chat::Signal;
 use turnlight_switches::softmax;
 
 use crate::message::{Message, Said};
-use crate::ops::ranges;
+use crate::han::Read;
+use crate::numbers::sigmoid;
+use crate::ops::{Matrix, ranges};
 use crate::parts::Parts;
 use crate::projections::Projections;
 use crate::sketch::{Heard, Sketch};
@@ -26,6 +28,17 @@ pub struct Understood {
     pub evidence: Vec<Evidence>,
 }
 
+impl Understood {
+    /// Moves its places along, for a text that began this many bytes into its message.
+    pub fn shift(&mut self, bytes: usize) {
+        let words = self.words.iter_mut().map(|word| &mut word.bytes);
+        let evidence = self.evidence.iter_mut().map(|found| &mut found.sentence);
+        for place in words.chain(evidence).chain(&mut self.sentences) {
+            *place = place.start + bytes..place.end + bytes;
+        }
+    }
+}
+
 /// A model's parts on a device, with what it has cached of each token.
 pub struct Reader {
     pub parts: Parts,
@@ -39,19 +52,30 @@ impl Reader {
         Self { parts, device, projections }
     }
 
-    /// Reads one message or more.
-    pub fn read(&self, texts: &[Said]) -> Vec<Understood> {
-        let vocabulary = self.parts.vocabulary();
-        let tokens: Vec<Tokens> =
-            texts.iter().map(|said| vocabulary.tokenizer().tokenize(&said.text)).collect();
+    /// Each word of a customer's text, with the probability that it is part of what was meant.
+    /// Empty unless the network is two-sided.
+    pub fn relevance(&self, text: &str) -> Vec<(Range<usize>, f32)> {
+        let (mut tokens, _, read) = self.encode(&[Said::by_customer(text)]);
+        let Some(logits) = read.content else { return Vec::new() };
+        let words = tokens.swap_remove(0).words.into_iter();
+        words.map(|(bytes, pieces)| (bytes, sigmoid(logits.values[pieces.start]))).collect()
+    }
+
+    fn encode(&self, texts: &[Said]) -> (Vec<Tokens>, Vec<Message>, Read<Matrix>) {
+        let tokenizer = self.parts.vocabulary().tokenizer();
+        let tokens: Vec<Tokens> = texts.iter().map(|said| tokenizer.tokenize(&said.text)).collect();
         let message = |(said, tokens)| Message::new(said, tokens, self.parts.config());
         let messages: Vec<Message> = texts.iter().zip(&tokens).map(message).collect();
-        let messages: Vec<&Message> = messages.iter().collect();
-
         let ids: Vec<u32> = tokens.iter().flat_map(|tokens| &tokens.ids).copied().collect();
         let projected = self.projections.of(&ids, &self.parts, &self.device);
-        let read = self.parts.han().read(projected, &messages).into_values();
+        let read = self.parts.han().read(projected, &Vec::from_iter(&messages));
+        (tokens, messages, read.into_values())
+    }
 
+    /// Reads one message or more.
+    pub fn read(&self, texts: &[Said]) -> Vec<Understood> {
+        let (tokens, messages, read) = self.encode(texts);
+        let messages = Vec::from_iter(&messages);
         let mut understood = Vec::with_capacity(texts.len());
         let mut first_token = 0;
         for (row, heard) in read.heard(&messages).into_iter().enumerate() {
@@ -66,7 +90,7 @@ impl Reader {
             let sentences = sentence_bytes(tokens, &message.sentences);
             understood.push(Understood {
                 vector: read.vectors.row(row).to_vec(),
-                sketch: Sketch::new(vocabulary.embeddings(), message, heard),
+                sketch: Sketch::new(self.parts.vocabulary().embeddings(), message, heard),
                 words,
                 evidence: heard.map_or_else(Vec::new, |heard| evidence(heard, message, &sentences)),
                 sentences,

@@ -77,7 +77,7 @@ impl Recipe {
         token_dropout: 0.02,
         embedding_dropout: 0.1,
         dropout: 0.2,
-        message_dropout: 0.25,
+        message_dropout: 0.2,
         ..Self::CHATS
     };
     pub const DOCUMENTS: Self = Self {

@@ -109,7 +109,22 @@ fn disguise(script: &mut Script, pools: &Pools, random: &mut Random) {
     let is_boilerplate = matches!(kind, Disguise::Signature | Disguise::Footer | Disguise::Quote);
     let lang = if is_boilerplate && random.random_bool(0.2) { "en" } else { &script.lang };
     let padding = &pools.language(lang).padding;
-    kind.apply(script, target, padding, *pick(&[10, 10, 30, 30, 60, 150], random), random);
+    if matches!(kind, Disguise::Split | Disguise::Aside) {
+        return kind.apply(script, target, padding, *pick(&[10, 10, 30, 30, 60, 150], random), random);
+    }
+    let mut of_kind = padding.iter().filter(|phrase| phrase.kind == kind);
+    let Some(phrase) = of_kind.nth(random.random_range(0..of_kind.clone().count().max(1))) else { return };
+    // Strange words keep the network from learning the phrases by heart.
+    let mut text = phrase.text.clone();
+    while kind != Disguise::Courtesy && random.random_bool(0.4) {
+        text = text.replacen(' ', &format!(" {} ", pick(&pools.rare_words, random)), 1);
+    }
+    let lines = match random.random_range(0..3) {
+        0 if kind.is_on_every_message() => &mut script.lines[..],
+        1 => &mut script.lines[..=customers[0]],
+        _ => &mut script.lines[target..=target],
+    };
+    kind.attach(&text, lines, random);
 }
 
 /// Drops, doubles or swaps a letter in one of the longer words.

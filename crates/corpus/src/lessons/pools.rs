@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::Arc;
 
-use turnlight_chat::{Role, Signal};
+use turnlight_chat::{Reason, Role, Signal};
 
 use super::presumption::Presumption;
 use crate::disguise::Padding;
@@ -190,6 +190,13 @@ fn script(set: &str, item: &Item, presumption: &Presumption) -> Script {
     script
 }
 
+/// A first correction that escalates does so by its irritation, and would in any chat.
+fn is_first_correction(message: &Line, script: &Script) -> bool {
+    let mut earlier = script.lines.iter().take_while(|line| !std::ptr::eq(*line, message));
+    // Chats without signals mark an earlier correction only as a cause.
+    !earlier.any(|line| line.has(Signal::Wrong) || (line.is_cause && line.notes.has(Signal::Wrong).is_none()))
+}
+
 impl Language<'_> {
     fn add(&mut self, script: &Script) {
         if !script.is_judged {
@@ -222,6 +229,9 @@ impl Language<'_> {
         } else if message.has(Signal::Wrong) {
             if message.escalates.is_none() && script.is_calm() {
                 self.corrections.push(lines.swap_remove(0));
+            } else if message.escalates == Some(Reason::Wrong) && is_first_correction(message, script) {
+                (lines[0].escalates, lines[0].is_cause) = (message.escalates, true);
+                self.alarms.push(lines);
             }
         } else if failed.is_empty()
             && (script.is_calm() || !message.is_troubled())

@@ -71,8 +71,7 @@ pub fn long(maker: &mut Maker) -> Script {
     let lead: Vec<_> =
         (0..maker.random.random_range(2..8)).flat_map(|_| maker.smooth_exchanges(12)).collect();
     let mut lead = lead.concat();
-    if maker.chance(0.6) {
-        return written_after(lead, maker);
+    if maker.chance(0.4) { return written_after(lead, maker);
     }
     lead.extend(if maker.chance(0.5) { maker.alarm_exchange() } else { maker.calm_exchange() });
     maker.judged(lead).without_replies()
@@ -103,7 +102,10 @@ pub fn temper(maker: &mut Maker) -> Script {
     for _ in 0..maker.random.random_range(1..3) {
         let line = match maker.maybe_real(&maker.real.annoyed, 0.4) {
             Some(script) => script.lines[0].clone(),
-            None if maker.lang == "en" && maker.chance(0.4) => {
+            None if maker.lang == "en" && !maker.real.heated.is_empty() && maker.chance(0.3) => {
+                Line::new(Role::Customer, &maker.pick(&maker.real.heated).text)
+            }
+            None if maker.lang == "en" && maker.chance(0.5) => {
                 let calm = maker.smooth_exchanges(6).pop().expect("no chat is empty");
                 Line::new(Role::Customer, impatiently(&calm[0].text, &mut maker.random))
             }
@@ -112,7 +114,7 @@ pub fn temper(maker: &mut Maker) -> Script {
         inserted.push(vec![Line { is_cause: true, ..line }]);
     }
     let script = Script { is_judged: false, ..maker.scatter(inserted) };
-    maker.maybe_without_replies(script, 0.5)
+    maker.maybe_without_replies(script, 0.3)
 }
 
 /// Teaches the signals of a wait for a person, by which `train` cuts it from a team's logs.

@@ -112,6 +112,18 @@ fn in_a_long_message_the_marks_fall_in_the_sentence_that_decided() {
 }
 
 #[test]
+fn a_signature_on_every_message_is_read_once_and_a_restated_request_each_time() {
+    let last_read = |chat: [&str; 2]| {
+        let trace = trace(&Model::bundled().unwrap(), &chat);
+        let words = &trace.steps()[1].reading.words;
+        chat[1][words[0].bytes.start..words[words.len() - 1].bytes.end].to_owned()
+    };
+    assert_eq!(last_read(["where is my parcel\nKind regards, Jo Smith", "tuesday\nKind regards, Jo Smith"]), "tuesday");
+    assert_eq!(last_read(["Ref 7741-XK. where is my parcel", "Ref 7741-XK. cancel it then"]), "cancel it then");
+    assert_eq!(last_read(["hi, where is my parcel", "I said where is my parcel"]), "I said where is my parcel");
+}
+
+#[test]
 fn a_request_for_a_person_is_heard_however_late_it_comes() {
     let answers = ["yes", "4471", "ok", "no", "thanks", "tuesday", "sure", "the blue one"];
     for calm_turns in [20, 42, 300] {

@@ -36,7 +36,9 @@ pub fn random_chat(random: &mut Pcg64Mcg) -> Vec<String> {
         let start = if index > 0 && random.random_bool(0.4) { REPLY } else { "" };
         let words =
             Vec::from_iter((0..random.random_range(0..14)).map(|_| *words.choose(random).unwrap()));
-        format!("{start}{}", words.join(" "))
+        // No two begin or end alike, which would be taken for a signature.
+let code = random.random_range(10..100);
+format!("{start}{index} {} {code}", words.join(" "))
     };
     (0..messages).map(message).collect()
 }
