@@ -6,7 +6,7 @@ set -euo pipefail
 toolchain=$TURNLIGHT_CACHE/toolchain
 tools=$TURNLIGHT_CACHE/tools
 wasm=wasm32-unknown-unknown
-conda_rust=$(sed -n 's/^rust-version = "\(.*\)"/\1/p' Cargo.toml)
+oldest_rust=$(sed -n 's/^rust-version = "\(.*\)"/\1/p' Cargo.toml)
 
 has() { command -v "$1" >/dev/null; }
 say() { echo "setup: $*" >&2; }
@@ -48,14 +48,14 @@ from_apt() {
 }
 
 rust_is_recent() {
-  has rustc && at_least "$(rustc --version | cut -d' ' -f2)" "$(sed -n 's/^rust-version = "\(.*\)"/\1/p' Cargo.toml)"
+  has rustc && at_least "$(rustc --version | cut -d' ' -f2)" "$oldest_rust"
 }
 
-rust_from_conda() { from_conda "rust=$conda_rust" "rust-std-$wasm=$conda_rust"; }
+rust_from_conda() { from_conda "rust=$oldest_rust" "rust-std-$wasm=$oldest_rust"; }
 
 setup_rust() {
-  # CI prefers the pinned version, since each release of clippy has other warnings.
-  [[ ${CI:-} && ! -x $toolchain/bin/rustc ]] && rust_from_conda && return
+  # CI uses the oldest version that the manifest allows, whichever one is installed or cached.
+  [[ ${CI:-} && $(rustc --version 2>/dev/null) != "rustc $oldest_rust"* ]] && rust_from_conda && return
   if rust_is_recent; then
     [[ -d $(rustc --print target-libdir --target $wasm) ]] && return
     has rustup && say "asking rustup for $wasm" && within 45 rustup target add $wasm && return

@@ -44,7 +44,7 @@ pub struct Step {
     pub reading: Reading,
     /// The signals of the turn and its reply. Empty if the model has none.
     pub evidence: Vec<Evidence>,
-    /// The probability of escalation: the higher of that before the turn's reply and that after it.
+    /// The probability of escalation: the highest after the turn's message and each of its replies.
     pub risk: f32,
     /// The likeliest reason, were it to escalate now.
     pub reason: Option<Reason>,

@@ -102,6 +102,11 @@ impl Chat {
         &self.turns[..takeover.unwrap_or(self.turns.len())]
     }
 
+    /// The turn that a message is or answers, both counted from 1.
+    pub fn turn_of_message(&self, number: usize) -> Option<usize> {
+        Some(count_customers(self.turns.get(..number)?)).filter(|&turn| turn > 0)
+    }
+
     /// Drops all that follows the handoff, which would give the label away, and labels that point there.
     pub fn cut_at_handoff(mut self) -> Self {
         let handoff = self.handoff();

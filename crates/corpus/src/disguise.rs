@@ -8,9 +8,9 @@ use rand::seq::{IndexedRandom, SliceRandom};
 use serde::Deserialize;
 use turnlight_chat::Signal;
 
+use crate::part::Part;
 use crate::random::{Random, pick};
 use crate::script::{Line, Script};
-use crate::sources::Part;
 
 /// Text that surrounds real messages.
 #[derive(Clone, Debug, Deserialize)]
@@ -87,15 +87,15 @@ impl Disguise {
             _ if phrases.is_empty() => {}
             Self::Aside => surround(&mut script.lines[target], &phrases, aside_words, random),
             _ if self.is_on_every_message() => self.attach(phrases[0], &mut script.lines, random),
-_ => self.attach(phrases[0], &mut script.lines[target..=target], random),
+            _ => self.attach(phrases[0], &mut script.lines[target..=target], random),
         }
     }
 
     pub fn is_on_every_message(self) -> bool {
- matches!(self, Self::Signature | Self::Footer | Self::Reference | Self::Courtesy)
-}
+        matches!(self, Self::Signature | Self::Footer | Self::Reference | Self::Courtesy)
+    }
 
-pub fn attach(self, phrase: &str, lines: &mut [Line], random: &mut Random) {
+    pub fn attach(self, phrase: &str, lines: &mut [Line], random: &mut Random) {
         let comes_first = matches!(self, Self::Reference | Self::Courtesy | Self::Quote)
             && random.random_bool(0.3);
         let gap = *match self {

@@ -5,6 +5,7 @@ mod disguise;
 pub mod figures;
 mod files;
 pub mod lessons;
+mod part;
 mod pca;
 mod random;
 mod script;

@@ -77,3 +77,9 @@ pub(crate) fn resample(items: usize, seed: u64, visit: &mut dyn FnMut(&[u32])) {
         visit(&copies);
     }
 }
+
+/// The spread of these values themselves, or `None` for no values.
+pub fn standard_deviation(values: &[f64]) -> Option<f64> {
+    let centre = mean(values.iter().copied())?;
+    mean(values.iter().map(|value| (value - centre).powi(2))).map(f64::sqrt)
+}

@@ -17,7 +17,7 @@ mod summary;
 mod switch_counts;
 mod words;
 
-pub use bootstrap::{Interval, bootstrap, bootstrap_mean, mean, percentile};
+pub use bootstrap::{Interval, bootstrap, bootstrap_mean, mean, percentile, standard_deviation};
 pub use causes::{CauseAucs, CauseScope, Causes, Column};
 pub use confusion::{Confusion, share};
 pub use detection::Detection;

@@ -129,7 +129,7 @@ impl<'a> Batch<'a> {
     fn pair_with_replies(&self, vectors: Tensor<2>) -> Tensor<2> {
         let (mut customers, mut replies) = (Vec::new(), Vec::new());
         for (row, message) in self.messages.iter().enumerate() {
-            customers.push(row - usize::from(message.is_reply));
+            customers.push(customers.last().copied().filter(|_| message.is_reply).unwrap_or(row));
             replies.push(message.is_reply.then_some(row));
         }
         ops::join(ops::gather(vectors.clone(), &customers), ops::gather(vectors, &replies))

@@ -15,18 +15,26 @@ const MEANT: f32 = 0.8;
 pub fn own_part(reader: &Reader, previous: &str, text: &str) -> Range<usize> {
     let is_same = |(a, b): &(u8, u8)| a == b;
     let opening_end = text.bytes().zip(previous.bytes()).take_while(is_same).count();
-    let closing_start = text.len() - text.bytes().rev().zip(previous.bytes().rev()).take_while(is_same).count();
+    let closing_start =
+        text.len() - text.bytes().rev().zip(previous.bytes().rev()).take_while(is_same).count();
     // Most turns share no whole word at either end, and need not be read twice.
     let has_word = |shared: &[u8]| shared.len() > 3 && shared.iter().any(u8::is_ascii_whitespace);
     if !has_word(&text.as_bytes()[..opening_end]) && !has_word(&text.as_bytes()[closing_start..]) {
         return 0..text.len();
     }
     let words = reader.relevance(text);
-    let Some((_, all_but_first)) = words.split_first() else { return 0..text.len() };
-    let closing = all_but_first.iter().rev().take_while(|(bytes, _)| bytes.start >= closing_start);
-    let last = words.len() - 1 - words_to_leave_out(closing);
-    let first = words_to_leave_out(words[..last].iter().take_while(|(bytes, _)| bytes.end <= opening_end));
-    words[first].0.start..words[last].0.end
+    if words.is_empty() {
+        return 0..text.len();
+    }
+    // Each end leaves at least one word standing.
+    let shared_closing =
+        words[1..].iter().rev().take_while(|(bytes, _)| bytes.start >= closing_start);
+    let last_kept = words.len() - 1 - words_to_leave_out(shared_closing);
+    let shared_opening =
+        words[..last_kept].iter().take_while(|(bytes, _)| bytes.end <= opening_end);
+    let first_kept = words_to_leave_out(shared_opening);
+    let ((first, _), (last, _)) = (&words[first_kept], &words[last_kept]);
+    first.start..last.end
 }
 
 /// How many of these words, counted from the edge of the message, are together least likely to be meant.

@@ -1,7 +1,7 @@
 //! Scores a chat as it grows. A new message is read once; only the turn level's backward half is run again.
 
 use turnlight_analysis::{Evidence, Reading, Step, Trace};
-use turnlight_chat::{Reason, Signal};
+use turnlight_chat::Signal;
 
 use crate::boilerplate::own_part;
 use crate::config::{Config, SIGNALS_IN_CONTEXT};
@@ -30,13 +30,11 @@ pub struct Conversation {
     context: Context,
 }
 
-/// A turn as it stood before any reply.
+/// What later messages need of a customer's turn.
 #[derive(Clone, Debug)]
 struct Asked {
- text: String,
+    text: String,
     vector: Vec<f32>,
-    risk: f32,
-    reason: Option<Reason>,
 }
 
 /// A message that has been read, and is about to be scored.
@@ -104,7 +102,8 @@ impl Conversation {
     /// Reads each message, less any boilerplate.
     fn read(&self, reader: &Reader, messages: &[Said]) -> Vec<Understood> {
         let mut previous = self.asked.last().map_or("", |asked| &asked.text);
-        let (mut parts, mut starts) = (Vec::with_capacity(messages.len()), Vec::with_capacity(messages.len()));
+        let (mut parts, mut starts) =
+            (Vec::with_capacity(messages.len()), Vec::with_capacity(messages.len()));
         for said in messages {
             let mut own = 0..said.text.len();
             if !said.is_reply && reader.parts.config().two_sided {
@@ -138,7 +137,7 @@ impl Conversation {
                 if config.two_sided {
                     inputs.resize(inputs.len() + read.vector.len(), 0.0);
                 }
-                self.asked.push(Asked { text: said.text.to_string(), vector: read.vector, risk: 0.0, reason: None });
+                self.asked.push(Asked { text: said.text.to_string(), vector: read.vector });
             }
             self.context.push(read.sketch, said.is_reply);
             if config.repetition_features {
@@ -203,21 +202,19 @@ impl Conversation {
             }
         }
 
-        let asked = &mut self.asked[moment.turns - 1];
         let mut step = match moment.reading {
             Some(reading) => {
-                (asked.risk, asked.reason) = (risk, reason);
                 let mut step = Step { reading, evidence, ..Step::default() };
                 step.reading.repeats =
                     step.reading.repeats.filter(|&turn| self.is_repeat(&step, turn));
                 step
             }
             None => {
-                // An alarm that an agent may already have seen is never taken back.
-                if asked.risk >= risk {
-                    (risk, reason) = (asked.risk, asked.reason);
-                }
                 let mut step = self.trace.pop().expect("a reply follows a turn");
+                // An alarm that an agent may already have seen is never taken back.
+                if step.risk >= risk {
+                    (risk, reason) = (step.risk, step.reason);
+                }
                 step.evidence.retain(|found| !found.signal.is_of_replies());
                 step.evidence.extend(evidence);
                 step

@@ -40,7 +40,7 @@ pub enum ScoreError {
     /// The chat is full.
     #[error("the chat is past the limit of {MAX_TURNS} customer turns")]
     TooManyTurns,
-    /// This turn, from 1, is too long.
+    /// This turn, from 1, or a reply to it is too long.
     #[error("customer turn {0} is past the limit of {MAX_TURN_CHARS} characters")]
     TurnTooLong(usize),
     /// A chat was given to a document model.

@@ -8,7 +8,8 @@ use crate::config::Config;
 use crate::sentences::sentence_lengths;
 use crate::tokenizer::Tokens;
 
-/// Of the replies to one turn, this many bytes are read.
+/// Of the replies to one turn, this many are read, and this many of their bytes.
+const MOST_REPLIES: usize = 8;
 const LONGEST_REPLY: usize = 8_000;
 
 /// The text of a customer's turn, or of all the replies to it.
@@ -32,7 +33,7 @@ impl<'a> Said<'a> {
             return None;
         }
         let mut text = String::new();
-        for reply in replies.iter().map(AsRef::as_ref) {
+        for reply in replies.iter().map(AsRef::as_ref).take(MOST_REPLIES) {
             let room = LONGEST_REPLY.saturating_sub(text.len());
             text.push_str(&reply[..reply.floor_char_boundary(room)]);
             text.push('\n');
@@ -41,12 +42,14 @@ impl<'a> Said<'a> {
         (!text.is_empty()).then_some(Self { text: text.into(), is_reply: true })
     }
 
-    /// What a network reads of some turns, in order.
+    /// What a network reads of some turns, in order. Each reply is read with those before it, as it is live.
     pub fn in_turns(turns: &[Exchange<'a>], config: &Config) -> Vec<Self> {
         let mut all = Vec::with_capacity(turns.len());
         for turn in turns {
             all.push(Self::by_customer(turn.text));
-            all.extend(Self::in_reply(&turn.replies, config));
+            for count in 1..=turn.replies.len().min(MOST_REPLIES) {
+                all.extend(Self::in_reply(&turn.replies[..count], config));
+            }
         }
         all
     }

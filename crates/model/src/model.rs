@@ -143,7 +143,8 @@ pub fn check_limits(scored: usize, turns: &[Exchange]) -> Result<(), ScoreError>
         return Err(ScoreError::TooManyTurns);
     }
     let is_too_long = |turn: &Exchange| {
-        turn.text.len() > MAX_TURN_CHARS && turn.text.chars().count() > MAX_TURN_CHARS
+        let mut texts = turn.replies.iter().chain([&turn.text]);
+        texts.any(|text| text.len() > MAX_TURN_CHARS && text.chars().count() > MAX_TURN_CHARS)
     };
     match turns.iter().position(is_too_long) {
         Some(index) => Err(ScoreError::TurnTooLong(scored + index + 1)),

@@ -24,14 +24,23 @@ impl Parts {
         config: Config,
         vocabulary: Vocabulary,
         device: &Device,
-        fill: impl FnMut(&str, &mut Matrix),
+        mut fill: impl FnMut(&str, &mut Matrix),
     ) -> Result<Self, String> {
         config.check()?;
         let (width, wanted) = (vocabulary.embeddings().width(), config.embedding_dim);
         if width != wanted {
             return Err(format!("the word vectors have {width} numbers, not {wanted}"));
         }
-        let han = Han::zeros(&config, device).map_weights(fill);
+        let mut shapes = Ok(());
+        let han = Han::zeros(&config, device).map_weights(|name, weights| {
+            let (size, columns) = (weights.values.len(), weights.columns);
+            fill(name, weights);
+            if (weights.values.len(), weights.columns) != (size, columns) {
+                shapes = Err(format!("{name} was given another shape"));
+                *weights = Matrix::zeros(size / columns, columns);
+            }
+        });
+        shapes?;
         let thresholds = Thresholds { risk: 0.5, switches: turnlight_switches::Thresholds::PAPER };
         Ok(Self { name: String::new(), thresholds, config, vocabulary, han })
     }

@@ -7,8 +7,8 @@ use turnlight_analysis::{Evidence, Word};
 use turnlight_chat::Signal;
 use turnlight_switches::softmax;
 
-use crate::message::{Message, Said};
 use crate::han::Read;
+use crate::message::{Message, Said};
 use crate::numbers::sigmoid;
 use crate::ops::{Matrix, ranges};
 use crate::parts::Parts;

@@ -38,6 +38,7 @@ impl Scorer {
 
     /// Adds the bot's reply to the last turn, and scores that turn again. A greeting before the first turn changes nothing.
     pub fn reply(&mut self, text: &str) -> Result<(), ScoreError> {
+        check_limits(self.turns.len().saturating_sub(1), &[text.into()])?;
         if let Some(last) = self.turns.last_mut() {
             last.replies.push(text.to_owned());
             let reply = Said::in_reply(&last.replies, self.model.parts().config());

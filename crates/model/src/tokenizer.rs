@@ -39,6 +39,31 @@ pub struct Tokens {
     pub words: Vec<(Range<usize>, Range<usize>)>,
 }
 
+impl Tokens {
+    fn extend_last_word(&mut self, end: usize) {
+        if let Some((bytes, _)) = self.words.last_mut() {
+            bytes.end = end;
+        }
+    }
+
+    fn ends_with_three_alike(&self) -> bool {
+        matches!(self.ids[..], [.., a, b, c] if a == b && b == c)
+    }
+}
+
+/// Spellings have no letter three times over, so "www" arrives as "ww".
+fn begins_link(spelling: &str) -> bool {
+    matches!(spelling, "http" | "https" | "ww")
+}
+
+fn next_space(text: &str, from: usize) -> usize {
+    text[from..].find(char::is_whitespace).map_or(text.len(), |offset| from + offset)
+}
+
+fn is_mark(spelling: &str) -> bool {
+    spelling.starts_with(|first: char| first.is_ascii_punctuation())
+}
+
 impl Tokenizer {
     /// A tokenizer over one entry a line. The first line stands for anything unknown.
     pub fn new(vocabulary: String) -> Self {
@@ -78,40 +103,31 @@ impl Tokenizer {
     /// Reads a whole text.
     pub fn tokenize(&self, text: &str) -> Tokens {
         let expected = text.len() / 4 + 1;
-        let mut ids = Vec::with_capacity(expected);
-        let mut words: Vec<(Range<usize>, _)> = Vec::with_capacity(expected);
+        let mut tokens =
+            Tokens { ids: Vec::with_capacity(expected), words: Vec::with_capacity(expected) };
         let mut link_end = 0;
         for_each_word(text, |bytes, spelling| {
-            let start = ids.len();
-            let is_in_link = bytes.start < link_end;
-            if !is_in_link {
-                match self.link {
-                    // Spellings have no letter three times over, so "www" arrives as "ww".
-                    Some(link) if matches!(spelling, "http" | "https" | "ww") => {
-                        let rest = &text[bytes.start..];
-                        link_end =
-                            bytes.start + rest.find(char::is_whitespace).unwrap_or(rest.len());
-                        ids.push(link);
-                    }
-                    _ => self.push_word(&text[bytes.clone()], spelling, &mut ids),
-                }
+            let first_piece = tokens.ids.len();
+            if bytes.start < link_end {
+                return tokens.extend_last_word(bytes.end);
+            }
+            if let Some(link) = self.link.filter(|_| begins_link(spelling)) {
+                link_end = next_space(text, bytes.start);
+                tokens.ids.push(link);
+            } else {
+                self.push_word(&text[bytes.clone()], spelling, &mut tokens.ids);
             }
             // A rule of dashes or a masked number says no more than two of its marks do.
-            let is_third_mark = !is_in_link
-                && spelling.starts_with(|first: char| first.is_ascii_punctuation())
-                && ids.ends_with(&[ids[start]; 3]);
-            if is_third_mark {
-                ids.pop();
+            if is_mark(spelling) && tokens.ends_with_three_alike() {
+                tokens.ids.pop();
+                return tokens.extend_last_word(bytes.end);
             }
-            match words.last_mut() {
-                Some((last, _)) if is_in_link || is_third_mark => last.end = bytes.end,
-                _ => words.push((bytes, start..ids.len())),
-            }
+            tokens.words.push((bytes, first_piece..tokens.ids.len()));
         });
-        if ids.is_empty() {
-            ids.push(UNKNOWN);
+        if tokens.ids.is_empty() {
+            tokens.ids.push(UNKNOWN);
         }
-        Tokens { ids, words }
+        tokens
     }
 
     /// Whether most of a text is in an unknown script, or most of its words in an unknown language.

@@ -22,7 +22,7 @@ impl Vocabulary {
         languages: Option<Detector>,
     ) -> Result<Self, String> {
         let (entries, vectors) = (tokenizer.size(), embeddings.idf().len());
-        if entries != vectors {
+        if entries != vectors || embeddings.scales.len() != vectors {
             return Err(format!("the vocabulary has {entries} entries and {vectors} vectors"));
         }
         Ok(Self { tokenizer, embeddings, languages })
@@ -51,7 +51,13 @@ impl Vocabulary {
         sentences: impl Iterator<Item = &'a str>,
     ) -> bool {
         let Some(detector) = &self.languages else { return self.tokenizer.is_mostly_unknown(text) };
-        let foreign = sentences.filter(|sentence| detector.judge(sentence) == Judgement::Other);
-        foreign.map(str::len).sum::<usize>() as f64 > UNREAD_SHARE * text.len() as f64
+        let (mut read, mut foreign) = (0, 0);
+        for sentence in sentences {
+            read += sentence.len();
+            if detector.judge(sentence) == Judgement::Other {
+                foreign += sentence.len();
+            }
+        }
+        foreign as f64 > UNREAD_SHARE * read as f64
     }
 }

@@ -4,7 +4,7 @@ use rand::SeedableRng;
 use rand_pcg::Pcg64Mcg;
 use rayon::prelude::*;
 use turnlight_chat::Chat;
-use turnlight_model::{Model, Parts, Preset, ScoreError, Task};
+use turnlight_model::{Model, Parts, ScoreError, Task};
 
 use crate::calibration::{ChatFigures, Scored, risk_threshold};
 use crate::error::TrainError;
@@ -80,7 +80,7 @@ pub fn train_on_chats(
     report: &mut dyn FnMut(Progress),
 ) -> Result<TrainedOnChats, TrainError> {
     let random = &mut Pcg64Mcg::seed_from_u64(settings.seed);
-    let (chats, validation) = (usable(chats)?, validation.map(usable).transpose()?);
+    let (chats, validation) = (usable(chats), validation.map(usable));
     let base = match &settings.start {
         Start::Model(model) if !model.info().reads_chats => {
             return Err(ScoreError::DocumentModel.into());
@@ -92,13 +92,24 @@ pub fn train_on_chats(
         && validation.is_none()
         && settings.false_alarms.is_none()
         && look_like_corrections(&chats);
-    let (training, validation) = match are_corrections {
+    let (mut training, mut validation) = match are_corrections {
         true => (chats, Vec::new()),
         false => divide(with_two_classes(chats)?, validation, VALIDATION_SHARE, member, random)?,
     };
 
+    // A promise about false alarms is about calm chats as agents see them, last replies and all.
+    let mut judged: Vec<Chat> =
+        validation.iter().filter(|chat| chat.escalate == Some(false)).cloned().collect();
+    cut_waits(training.iter_mut().chain(&mut validation))?;
+    judged.extend(validation.iter().filter(|chat| chat.escalate == Some(true)).cloned());
+
     let start = starting_parts(&training, settings, random)?;
-    let live = start.config().preset != Preset::Paper;
+    let recipe = match (&settings.start, are_corrections) {
+        (Start::Model(_), true) => Recipe::CORRECTIONS,
+        (Start::Model(_), false) => Recipe::FINE_TUNING,
+        (Start::Preset(preset, _), _) => Recipe::CHATS.of(*preset),
+    };
+    let live = recipe.learns_each_moment;
     let rehearsal = base.map_or_else(Rehearsal::default, |base| {
         Rehearsal::new(&settings.rehearsal, training.iter().chain(&validation), base)
     });
@@ -108,15 +119,11 @@ pub fn train_on_chats(
     };
     let lessons = Lessons {
         training: &examples(training),
-        validation: &examples(validation.clone()),
+        validation: &examples(validation),
         rehearsal: &rehearsal.lessons.par_iter().map(example).collect::<Vec<_>>(),
         fine_tuning: base.is_some(),
     };
-    let recipe = match base {
-        Some(_) if are_corrections => Recipe::CORRECTIONS,
-        Some(_) => Recipe::FINE_TUNING,
-        None => Recipe::CHATS,
-    };
+
     let (mut parts, epoch) = fit(&start, &lessons, recipe.with(settings), random, report)?;
     parts.name.clone_from(&settings.name);
 
@@ -124,7 +131,7 @@ pub fn train_on_chats(
     if !are_corrections {
         // A promise about false alarms is about the chats that agents will see, and those are scored live.
         let live = live || settings.false_alarms.is_some();
-        let judge = Judge { chats: &validation, live, rehearsal: &rehearsal, base };
+        let judge = Judge { chats: &judged, live, rehearsal: &rehearsal, base };
         validated = Some(judge.calibrate(&mut parts, settings.false_alarms, epoch > 0)?);
     }
     let bytes = parts.to_bytes();
@@ -142,25 +149,23 @@ pub fn cross_validate(
     settings: &Settings,
     report: &mut dyn FnMut(Progress),
 ) -> Result<Vec<ChatFigures>, TrainError> {
-    let chats = with_two_classes(usable(chats)?)?;
+    let chats = with_two_classes(usable(chats))?;
     let test = |split| {
         let settings = Settings { seed: settings.seed.wrapping_add(split), ..settings.clone() };
         let random = &mut Pcg64Mcg::seed_from_u64(!settings.seed);
-        let (training, test) = divide(chats.clone(), None, TEST_SHARE, member, random)?;
+        let (training, mut test) = divide(chats.clone(), None, TEST_SHARE, member, random)?;
+        cut_waits(&mut test)?;
         let model = train_on_chats(training, None, &settings, report)?.model;
         Ok(Scored::new(&model, &test, false)?.figures(model.info().thresholds.risk))
     };
     (1..=splits).map(test).collect()
 }
 
-fn usable(chats: Vec<Chat>) -> Result<Vec<Chat>, TrainError> {
+fn usable(chats: Vec<Chat>) -> Vec<Chat> {
     let teaches = |chat: &Chat| {
         chat.scored_texts().next().is_some() && (chat.escalate.is_some() || chat.causes.is_some())
     };
-    let mut chats: Vec<Chat> =
-        chats.into_iter().map(Chat::cut_at_handoff).filter(teaches).collect();
-    cut_waits(&mut chats)?;
-    Ok(chats)
+    chats.into_iter().map(Chat::cut_at_handoff).filter(teaches).collect()
 }
 
 fn look_like_corrections(chats: &[Chat]) -> bool {

@@ -82,7 +82,8 @@ pub fn train_on_documents(
         rehearsal: &[],
         fine_tuning: false,
     };
-    let (mut parts, _) = fit(&start, &lessons, Recipe::DOCUMENTS.with(settings), random, report)?;
+    let (mut parts, _) =
+        fit(&start, &lessons, Recipe::DOCUMENTS.of(*preset).with(settings), random, report)?;
     parts.name.clone_from(&settings.name);
 
     let bytes = parts.to_bytes();

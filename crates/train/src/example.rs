@@ -16,7 +16,7 @@ pub struct Example {
     pub messages: Vec<Message>,
     /// One for each message of a chat.
     pub notes: Vec<Notes>,
-    /// For each message of a chat, whether each token is padding. Empty where none is known to be.
+    /// For each message of a chat, whether each token is padding. Empty where that is unknown.
     pub padding: Vec<Vec<bool>>,
     /// The messages after which it is scored, in rising order. The last is its last.
     pub moments: Vec<usize>,

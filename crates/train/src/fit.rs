@@ -8,7 +8,7 @@ use turnlight_model::{Parts, highest};
 
 use crate::error::TrainError;
 use crate::example::Example;
-use crate::settings::{Recipe, trains_embeddings};
+use crate::settings::Recipe;
 use crate::step::Learner;
 
 /// Epochs in a row that may be worse than the best before training stops.
@@ -59,8 +59,8 @@ pub fn fit(
     report: &mut dyn FnMut(Progress),
 ) -> Result<(Parts, usize), TrainError> {
     let documents = start.config().documents().is_some();
-    let train_embeddings = trains_embeddings(start.config().preset) && !lessons.fine_tuning;
-    let mut learner = Learner::new(start, recipe, train_embeddings);
+
+    let mut learner = Learner::new(start, recipe);
     let before = lessons.fine_tuning.then(|| judge(&learner, lessons.validation, documents));
     let mut best = before.flatten().unwrap_or(f64::MIN);
     // Validation judges escalation alone, so marked causes are worth keeping as long as that is no worse.

@@ -9,7 +9,7 @@ pub struct Notes {
     signals: [Option<bool>; Signal::ALL.len()],
     /// The vector that the network should give as its meaning.
     pub meaning: Option<Arc<[f32]>>,
-    /// The bytes of the message itself, if it is known to have a signature or the like around them.
+    /// The bytes of the message itself, without any signature or the like, if that is known.
     pub content: Option<Range<usize>>,
 }
 

@@ -30,6 +30,14 @@ pub struct Pretraining<'a> {
 
 /// Trains and calibrates a model.
 pub fn pretrain(plan: Pretraining, report: &mut dyn FnMut(Progress)) -> Result<Parts, TrainError> {
+    if plan.validation.is_empty() {
+        return Err(TrainError::UnusableValidation);
+    }
+    if plan.lessons.is_empty()
+        || plan.lessons.iter().any(|lesson| lesson.chat.customer_turns() == 0)
+    {
+        return Err(TrainError::NoLabels("chat with a customer turn"));
+    }
     let random = &mut Pcg64Mcg::seed_from_u64(plan.seed);
     let start = untrained(Preset::Default, Task::Chats, plan.vocabulary, random)?;
     let example = |lesson: Lesson| Example::from_lesson(&lesson, &start, true);

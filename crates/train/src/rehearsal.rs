@@ -31,7 +31,9 @@ impl Rehearsal {
             labelled.map(|chat| fingerprint(chat.scored_texts())).collect();
         let (mut rehearsed, mut checks) = (Vec::new(), Vec::new());
         for (index, chat) in chats.iter().enumerate() {
-            if !labelled.contains(&fingerprint(chat.scored_texts())) {
+            if chat.scored_texts().next().is_some()
+                && !labelled.contains(&fingerprint(chat.scored_texts()))
+            {
                 if index % CHECK_EVERY == 0 { &mut checks } else { &mut rehearsed }
                     .push(chat.clone());
             }

@@ -39,6 +39,10 @@ pub fn trains_embeddings(preset: Preset) -> bool {
 /// The choices that are not.
 #[derive(Clone, Copy)]
 pub struct Recipe {
+    /// Whether word vectors are trained too.
+    pub trains_embeddings: bool,
+    /// Whether a chat is learned from after each message, or only as a whole.
+    pub learns_each_moment: bool,
     pub epochs: usize,
     pub batch_size: usize,
     pub learning_rate: f64,
@@ -58,6 +62,8 @@ pub struct Recipe {
 
 impl Recipe {
     pub const CHATS: Self = Self {
+        trains_embeddings: false,
+        learns_each_moment: true,
         epochs: 10,
         batch_size: 64,
         learning_rate: 4e-3,
@@ -74,13 +80,16 @@ impl Recipe {
     pub const PRETRAINING: Self = Self {
         epochs: 1,
         batch_size: 64,
-        token_dropout: 0.02,
-        embedding_dropout: 0.1,
+        weight_decay: 0.12,
+        token_dropout: 0.04,
+        embedding_dropout: 0.22,
         dropout: 0.2,
         message_dropout: 0.2,
         ..Self::CHATS
     };
     pub const DOCUMENTS: Self = Self {
+        trains_embeddings: false,
+        learns_each_moment: false,
         epochs: 10,
         batch_size: 32,
         learning_rate: 3e-3,
@@ -91,6 +100,12 @@ impl Recipe {
         dropout: 0.3,
         message_dropout: 0.0,
     };
+
+    /// The same, as a preset is trained from random weights.
+    pub fn of(self, preset: Preset) -> Self {
+        let learns_each_moment = self.learns_each_moment && preset != Preset::Paper;
+        Self { trains_embeddings: trains_embeddings(preset), learns_each_moment, ..self }
+    }
 
     pub fn with(self, settings: &Settings) -> Self {
         Self { epochs: settings.epochs.unwrap_or(self.epochs), ..self }

@@ -63,7 +63,7 @@ struct Gradients {
 }
 
 impl<'a> Learner<'a> {
-    pub fn new(start: &'a Parts, recipe: Recipe, train_embeddings: bool) -> Self {
+    pub fn new(start: &'a Parts, recipe: Recipe) -> Self {
         let clipping = Some(GradientClippingConfig::Norm(1.0));
         let optimiser = AdamWConfig::new()
             .with_epsilon(1e-7)
@@ -72,7 +72,7 @@ impl<'a> Learner<'a> {
             .init();
         let weights = Weights {
             han: start.han().clone(),
-            table: train_embeddings.then(|| Table::new(start.vocabulary().embeddings())),
+            table: recipe.trains_embeddings.then(|| Table::new(start.vocabulary().embeddings())),
         };
         Self { weights, start, recipe, optimiser }
     }

@@ -9,7 +9,7 @@ use std::time::Instant;
 use anyhow::{Context, Result, bail, ensure};
 use clap::builder::{PossibleValuesParser, RangedU64ValueParser, TypedValueParser};
 use turnlight_chat::{Chat, Document};
-use turnlight_metrics::mean;
+use turnlight_metrics::{mean, standard_deviation};
 use turnlight_model::Preset;
 use turnlight_train::{
     ChatFigures, LabelCounts, Progress, Settings, Start, Validated, WordVectors, cross_validate,
@@ -174,15 +174,8 @@ fn on_chats(
         writeln!(out, "At chat level, the mean and standard deviation over {splits} splits:")?;
         for (name, figure) in FIGURES {
             let values: Vec<f64> = figures.iter().filter_map(figure).collect();
-            let centre = mean(values.iter().copied());
-            let spread =
-                centre.and_then(|centre| mean(values.iter().map(|value| (value - centre).powi(2))));
-            writeln!(
-                out,
-                "  {name:13}{:>7} ± {}",
-                decimal(centre),
-                decimal(spread.map(f64::sqrt))
-            )?;
+            let (centre, spread) = (mean(values.iter().copied()), standard_deviation(&values));
+            writeln!(out, "  {name:13}{:>7} ± {}", decimal(centre), decimal(spread))?;
         }
     }
 

@@ -48,6 +48,11 @@ fn train_and_validate(mut chats: Vec<Value>) -> Outcome {
     train(&scratch, chats, &["--epochs", "2", "--validation", "validation.jsonl"])
 }
 
+fn auc_after(outcome: &Outcome) -> f64 {
+    let row = outcome.stdout.lines().find(|line| line.trim().starts_with("AUC")).unwrap();
+    row.split_whitespace().last().unwrap().parse().unwrap()
+}
+
 #[test]
 fn the_wait_for_a_person_is_not_learned_in_any_language_or_without_bot_turns() {
     let queues = [
@@ -74,14 +79,12 @@ fn the_wait_for_a_person_is_not_learned_in_any_language_or_without_bot_turns() {
     ];
     for with_bot in [true, false] {
         let outcome = train_and_validate(with_queues(&queues, with_bot)).succeeds();
-        let row = outcome.stdout.lines().find(|line| line.trim().starts_with("AUC")).unwrap();
-        let after: f64 = row.split_whitespace().last().unwrap().parse().unwrap();
-        assert!(after < 0.63, "{outcome:#?}");
+        assert!(auc_after(&outcome) < 0.63, "{outcome:#?}");
     }
 }
 
 #[test]
-fn a_wait_that_cannot_be_found_is_refused_with_the_reason() {
+fn a_wait_in_strange_words_is_found_by_its_replies_or_else_refused_with_the_reason() {
     let queues = [(
         "Protocol zeta engaged.",
         ["zeta 4471 confirmed by me on this line"; 3],

@@ -66,9 +66,19 @@ impl<'a> Real<'a> {
         let scripts = pools.sets.values().flatten();
         let lines =
             scripts.flat_map(|script| script.lines.iter().map(|line| (line, script.lang.as_str())));
-        let in_anger = |script: &&Script| script.lines.iter().any(|line| line.escalates == Some(Reason::Anger));
-        let angry_lines = pools.sets.get("star").into_iter().flatten().filter(in_anger).flat_map(|script| &script.lines);
-        Self { heated: angry_lines.filter(|line| line.is_cause).collect(), chats,
+        let in_anger = |script: &&Script| {
+            script.lines.iter().any(|line| line.escalates == Some(Reason::Anger))
+        };
+        let angry_lines = pools
+            .sets
+            .get("star")
+            .into_iter()
+            .flatten()
+            .filter(in_anger)
+            .flat_map(|script| &script.lines);
+        Self {
+            heated: angry_lines.filter(|line| line.is_cause).collect(),
+            chats,
             calm_chats,
             calm_messages: draw(&[&requests[..], &remarks].concat(), Script::is_calm),
             alarms: draw(&alarms, |script| script.escalation().is_some()),

@@ -21,8 +21,10 @@ pub use self::pools::Pools;
 use crate::random::{Random, pick_weighted};
 use crate::script::Script;
 
+type Kind = fn(&mut Maker) -> Script;
+
 /// The kinds of lesson, each with its weight.
-const MIX: [(u32, fn(&mut Maker) -> Script); 18] = [
+const MIX: [(u32, Kind); 18] = [
     (290, splices::written),
     (50, splices::real_chat),
     (165, splices::calm_message),

@@ -74,6 +74,9 @@ pub fn roughen(script: &mut Script, pools: &Pools, random: &mut Random) {
     if random.random_bool(0.3) {
         disguise(script, pools, random);
     }
+    for line in script.lines.iter_mut().filter(|line| line.is_customer()) {
+        line.notes.content.get_or_insert(0..line.text.len());
+    }
 }
 
 /// Joins some of the customer's consecutive messages, as some logs and many customers do.
@@ -110,10 +113,18 @@ fn disguise(script: &mut Script, pools: &Pools, random: &mut Random) {
     let lang = if is_boilerplate && random.random_bool(0.2) { "en" } else { &script.lang };
     let padding = &pools.language(lang).padding;
     if matches!(kind, Disguise::Split | Disguise::Aside) {
-        return kind.apply(script, target, padding, *pick(&[10, 10, 30, 30, 60, 150], random), random);
+        return kind.apply(
+            script,
+            target,
+            padding,
+            *pick(&[10, 10, 30, 30, 60, 150], random),
+            random,
+        );
     }
     let mut of_kind = padding.iter().filter(|phrase| phrase.kind == kind);
-    let Some(phrase) = of_kind.nth(random.random_range(0..of_kind.clone().count().max(1))) else { return };
+    let Some(phrase) = of_kind.nth(random.random_range(0..of_kind.clone().count().max(1))) else {
+        return;
+    };
     // Strange words keep the network from learning the phrases by heart.
     let mut text = phrase.text.clone();
     while kind != Disguise::Courtesy && random.random_bool(0.4) {

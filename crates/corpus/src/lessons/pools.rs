@@ -194,7 +194,9 @@ fn script(set: &str, item: &Item, presumption: &Presumption) -> Script {
 fn is_first_correction(message: &Line, script: &Script) -> bool {
     let mut earlier = script.lines.iter().take_while(|line| !std::ptr::eq(*line, message));
     // Chats without signals mark an earlier correction only as a cause.
-    !earlier.any(|line| line.has(Signal::Wrong) || (line.is_cause && line.notes.has(Signal::Wrong).is_none()))
+    !earlier.any(|line| {
+        line.has(Signal::Wrong) || (line.is_cause && line.notes.has(Signal::Wrong).is_none())
+    })
 }
 
 impl Language<'_> {
@@ -229,7 +231,9 @@ impl Language<'_> {
         } else if message.has(Signal::Wrong) {
             if message.escalates.is_none() && script.is_calm() {
                 self.corrections.push(lines.swap_remove(0));
-            } else if message.escalates == Some(Reason::Wrong) && is_first_correction(message, script) {
+            } else if message.escalates == Some(Reason::Wrong)
+                && is_first_correction(message, script)
+            {
                 (lines[0].escalates, lines[0].is_cause) = (message.escalates, true);
                 self.alarms.push(lines);
             }

@@ -71,7 +71,8 @@ pub fn long(maker: &mut Maker) -> Script {
     let lead: Vec<_> =
         (0..maker.random.random_range(2..8)).flat_map(|_| maker.smooth_exchanges(12)).collect();
     let mut lead = lead.concat();
-    if maker.chance(0.4) { return written_after(lead, maker);
+    if maker.chance(0.4) {
+        return written_after(lead, maker);
     }
     lead.extend(if maker.chance(0.5) { maker.alarm_exchange() } else { maker.calm_exchange() });
     maker.judged(lead).without_replies()

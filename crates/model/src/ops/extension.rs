@@ -12,7 +12,7 @@ use burn::backend::NdArray;
 use burn::backend::flex::FlexTensor;
 use burn::backend::tensor::FloatTensor;
 use burn::backend::{Backend, Dispatch, Flex, backend_extension};
-use burn::tensor::Tensor;
+use burn::tensor::{Device, Tensor, TensorData};
 
 use super::{Kernel, Matrix, View};
 
@@ -146,4 +146,27 @@ impl InMemory for NdArray {
 #[cfg(feature = "with-ndarray")]
 impl Fused for NdArray {
     fused_by!(run::<Self, _>);
+}
+
+impl Matrix {
+    /// Reads a tensor's values.
+    pub fn from_tensor(tensor: Tensor<2>) -> Self {
+        let data = tensor.into_data();
+        Self { columns: data.shape()[1], values: data.try_into_vec().expect("tensors hold f32") }
+    }
+
+    /// Hands the values to Burn.
+    pub fn into_tensor(self, device: &Device) -> Tensor<2> {
+        // `from_data` brings a conversion for every pair of types: 200 kB for a browser to compile.
+        let is_ndarray = cfg!(feature = "with-ndarray") && *device != Device::flex();
+        if is_ndarray || (cfg!(feature = "autodiff") && device.is_autodiff()) {
+            return Tensor::from_data(self.into_data(), device);
+        }
+        Tensor::from_primitive::<Flex>(Flex::tensor(self))
+    }
+
+    fn into_data(self) -> TensorData {
+        let shape = [self.view().rows(), self.columns];
+        TensorData::new(self.values, shape)
+    }
 }

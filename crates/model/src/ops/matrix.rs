@@ -1,11 +1,6 @@
 use std::ops::Range;
 use std::slice::ChunksExact;
 
-use burn::backend::Flex;
-use burn::tensor::{Device, Tensor, TensorData};
-
-use super::extension::InMemory;
-
 /// A row-major matrix outside Burn.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Matrix {
@@ -31,27 +26,6 @@ impl Matrix {
     /// These values, as that many rows.
     pub fn with_rows(rows: usize, values: Vec<f32>) -> Self {
         Self { columns: values.len() / rows, values }
-    }
-
-    /// Reads a tensor's values.
-    pub fn from_tensor(tensor: Tensor<2>) -> Self {
-        let data = tensor.into_data();
-        Self { columns: data.shape()[1], values: data.try_into_vec().expect("tensors hold f32") }
-    }
-
-    /// Hands the values to Burn.
-    pub fn into_tensor(self, device: &Device) -> Tensor<2> {
-        // `from_data` brings a conversion for every pair of types: 200 kB for a browser to compile.
-        let is_ndarray = cfg!(feature = "with-ndarray") && *device != Device::flex();
-        if is_ndarray || (cfg!(feature = "autodiff") && device.is_autodiff()) {
-            return Tensor::from_data(self.into_data(), device);
-        }
-        Tensor::from_primitive::<Flex>(Flex::tensor(self))
-    }
-
-    pub(super) fn into_data(self) -> TensorData {
-        let shape = [self.view().rows(), self.columns];
-        TensorData::new(self.values, shape)
     }
 
     pub(crate) fn view(&self) -> View<'_> {

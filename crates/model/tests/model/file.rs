@@ -70,7 +70,8 @@ fn a_version_2_file_scores_as_it_did_when_written() {
     let last = &trace.steps()[2];
     assert_close(
         &[&[trace.steps()[0].risk, last.risk][..], &last.logits, &last.cause].concat(),
-        &[0.44415, 0.27213, 0.70561, 0.43866, 0.60013, 0.52770, 0.55214, 0.47081], "chat",
+        &[0.44415, 0.27213, 0.70561, 0.43866, 0.60013, 0.52770, 0.55214, 0.47081],
+        "chat",
     );
     assert_eq!(
         Vec::from_iter(trace.steps().iter().map(|step| step.reading.unreadable)),

@@ -118,9 +118,21 @@ fn a_signature_on_every_message_is_read_once_and_a_restated_request_each_time() 
         let words = &trace.steps()[1].reading.words;
         chat[1][words[0].bytes.start..words[words.len() - 1].bytes.end].to_owned()
     };
-    assert_eq!(last_read(["where is my parcel\nKind regards, Jo Smith", "tuesday\nKind regards, Jo Smith"]), "tuesday");
-    assert_eq!(last_read(["Ref 7741-XK. where is my parcel", "Ref 7741-XK. cancel it then"]), "cancel it then");
-    assert_eq!(last_read(["hi, where is my parcel", "I said where is my parcel"]), "I said where is my parcel");
+    assert_eq!(
+        last_read([
+            "where is my parcel\nKind regards, Jo Smith",
+            "tuesday\nKind regards, Jo Smith"
+        ]),
+        "tuesday"
+    );
+    assert_eq!(
+        last_read(["Ref 7741-XK. where is my parcel", "Ref 7741-XK. cancel it then"]),
+        "cancel it then"
+    );
+    assert_eq!(
+        last_read(["hi, where is my parcel", "I said where is my parcel"]),
+        "I said where is my parcel"
+    );
 }
 
 #[test]

@@ -44,10 +44,11 @@ fn the_live_scorer_equals_stock_layers_run_from_scratch_after_each_message() {
         for (turn, step) in
             messages.chunk_by(|_, next| next.is_reply).zip(trace(model, &chat).steps())
         {
-            let [before_reply, ..] = stock.chat(model, &messages[..=read]).map(values);
+            let risk_after = |index| stock.chat(model, &messages[..=index]).map(values)[0][0];
+            let highest = (read..read + turn.len()).map(risk_after).fold(f32::MIN, f32::max);
             read += turn.len();
-            let [scores, logits, cause] = stock.chat(model, &messages[..read]).map(values);
-            assert_close(&[step.risk], &[sigmoid(scores[0].max(before_reply[0]))], "risk");
+            let [_, logits, cause] = stock.chat(model, &messages[..read]).map(values);
+            assert_close(&[step.risk], &[sigmoid(highest)], "risk");
             assert_close(&step.logits, &logits, "attention");
             for (&found, cause) in step.cause.iter().zip(cause.into_iter().map(sigmoid)) {
                 // A two-sided network raises a cause to a risk that it has to account for.

@@ -37,8 +37,8 @@ pub fn random_chat(random: &mut Pcg64Mcg) -> Vec<String> {
         let words =
             Vec::from_iter((0..random.random_range(0..14)).map(|_| *words.choose(random).unwrap()));
         // No two begin or end alike, which would be taken for a signature.
-let code = random.random_range(10..100);
-format!("{start}{index} {} {code}", words.join(" "))
+        let code = random.random_range(10..100);
+        format!("{start}{index} {} {code}", words.join(" "))
     };
     (0..messages).map(message).collect()
 }

@@ -2,7 +2,6 @@
 
 use std::rc::Rc;
 
-use turnlight_analysis::shade::Column;
 use turnlight_chat::Chat;
 use turnlight_model::Info;
 use turnlight_ratings::{Design, Method, Selection, masking_notice};
@@ -171,10 +170,8 @@ fn set(
 
 /// The methods for which a model gives weights, and the controls.
 fn offered(info: &Info) -> Vec<Method> {
-    let is_offered = |method: &Method| match method.column() {
-        Some(Column::Attention | Column::Switch) => info.has_attention,
-        Some(Column::Cause) => info.has_cause,
-        None => true,
+    let is_offered = |method: &Method| {
+        method.column().is_none_or(|column| column.is_given(info.has_attention, info.has_cause))
     };
     Method::ALL.into_iter().filter(is_offered).collect()
 }

@@ -70,8 +70,8 @@ pub fn ask(examples: &[Example], values: &Values, parts: &Parts, loss: &mut Loss
             }
             if !message.is_reply {
                 let tokens = message.ids.len();
-                for token in 0..tokens {
-                    let is_content = padding.get(token) != Some(&true);
+                for (token, is_padding) in padding.iter().take(tokens).enumerate() {
+                    let is_content = !is_padding;
                     let gravity = if is_content { 1.0 } else { PADDING_GRAVITY };
                     let each = CONTENT_WEIGHT * gravity * weight / tokens as f32;
                     loss.add(
@@ -83,7 +83,7 @@ pub fn ask(examples: &[Example], values: &Values, parts: &Parts, loss: &mut Loss
                 }
                 let wanted =
                     off_padding(wanted_attention(message, notes, &place, values, idf), padding);
-                let gravity = if padding.is_empty() { 1.0 } else { PADDING_GRAVITY };
+                let gravity = if padding.contains(&true) { PADDING_GRAVITY } else { 1.0 };
                 loss.add(
                     Head::WordAttention,
                     place.token,

@@ -61,7 +61,7 @@ pub(crate) fn chat(
         reason: optional(
             line,
             "reason",
-            "urgent, human, quit, anger, wrong, repeat or stuck",
+            &format!("one of {}", serde_json::json!(Reason::ALL)),
             |reason| Reason::deserialize(reason).ok(),
         )?,
         group: optional(line, "group", "text", label)?.filter(|group| !group.is_empty()),
@@ -78,6 +78,8 @@ pub(crate) fn chat(
             .push(turn.map_err(|fault| Problem::Invalid(format!("message {number}: {fault}")))?);
     }
     recast_agent(&mut chat, options, survey);
+    chat.escalate_at =
+        chat.escalate_at.or(chat.escalate_message.and_then(|number| chat.turn_of_message(number)));
     chat.escalate = chat.escalate.or(chat.escalate_at.map(|_| true));
     chat.handoff_at = chat.handoff();
     Ok(Record::Chat(Transcript { chat, message_ids, ..Transcript::default() }))

@@ -1,18 +1,21 @@
 //! Keeps the wait for a person out of training.
 //!
 //! A handed-over chat often ends with "Let me get a colleague", "hello?" and "Please hold". Those
-//! give its label away, and a model that learns them fires only once it is too late. The bundled
-//! model knows such messages by their signals. They are cut from the chats of both classes alike,
-//! so that the cut gives nothing away either.
+//! give its label away, and a model that learns them fires only once it is too late. Such messages
+//! are known by the bundled model's signals, and by being in no calm chat. They are cut from the
+//! chats of both classes alike, so that the cut gives nothing away either.
+
+mod replies;
 
 use std::collections::{BTreeSet, HashMap};
 
 use rayon::prelude::*;
 use turnlight_analysis::Step;
-use turnlight_chat::{Chat, Role, Signal};
+use turnlight_chat::{Chat, Exchange, Role, Signal};
 use turnlight_metrics::auc;
 use turnlight_model::{Model, for_each_word};
 
+use self::replies::HandoffPhrases;
 use crate::error::TrainError;
 
 /// From this probability a message is taken to have a signal. Cutting too much costs little.
@@ -25,11 +28,16 @@ const GIVES_AWAY: f64 = 0.8;
 const FEWEST_TO_TELL: usize = 10;
 
 /// Cuts each chat where its wait began. Refuses chats whose last turns still give their labels away.
-pub fn cut_waits(chats: &mut [Chat]) -> Result<(), TrainError> {
+pub fn cut_waits<'a>(chats: impl IntoIterator<Item = &'a mut Chat>) -> Result<(), TrainError> {
     let model = Model::bundled()?;
-    // Whoever labelled the turn of escalation has said where the evidence lies.
-    let needs_cutting = |chat: &&mut Chat| chat.escalate.is_some() && chat.escalate_at.is_none();
-    let endings = chats.par_iter_mut().filter(needs_cutting).map(|chat| cut_wait(chat, &model));
+    let mut chats: Vec<&mut Chat> =
+        chats.into_iter().filter(|chat| chat.escalate.is_some()).collect();
+    let phrases = HandoffPhrases::learn(chats.iter().map(|chat| &**chat));
+    // Whoever labelled the turn of escalation, or went through a calm chat, has said where the evidence lies.
+    chats.retain(|chat| {
+        chat.escalate_at.is_none() && !(chat.escalate == Some(false) && chat.causes.is_some())
+    });
+    let endings = chats.into_par_iter().map(|chat| cut_wait(chat, &model, &phrases));
     refuse_if_telling(&endings.collect::<Result<Vec<_>, _>>()?)
 }
 
@@ -40,10 +48,16 @@ struct Ending {
     last_turn: String,
 }
 
-fn cut_wait(chat: &mut Chat, model: &Model) -> Result<Ending, TrainError> {
+fn cut_wait(
+    chat: &mut Chat,
+    model: &Model,
+    phrases: &HandoffPhrases,
+) -> Result<Ending, TrainError> {
     let trace = model.trace(chat.exchanges())?;
     let last_cause = chat.causes.iter().flatten().copied().max().unwrap_or(1);
-    let kept = turns_before_wait(trace.steps()).max(last_cause).min(trace.steps().len());
+    let kept = turns_before_wait(&chat.exchanges(), trace.steps(), phrases)
+        .max(last_cause)
+        .min(trace.steps().len());
     // The last turn's replies go too: the announcement would be among them.
     chat.turns.truncate(position_of_turn(chat, kept) + 1);
     chat.handoff_at = chat.handoff_at.map(|_| kept);
@@ -70,14 +84,16 @@ fn position_of_turn(chat: &Chat, turn: usize) -> usize {
     customers.nth(turn - 1).expect("the turn was scored")
 }
 
-fn turns_before_wait(steps: &[Step]) -> usize {
+fn turns_before_wait(turns: &[Exchange], steps: &[Step], phrases: &HandoffPhrases) -> usize {
     let mut kept = steps.len();
     // The wait begins at the first of the holding replies that end the chat.
-    for (index, step) in steps.iter().enumerate().rev() {
-        match step.evidence_of(Signal::Hold) {
-            Some(reply) if reply.probability >= LIKELY => kept = index + 1,
-            Some(_) if step.probability_of(Signal::Waiting) < LIKELY => break,
-            _ => {}
+    for (index, (turn, step)) in turns.iter().zip(steps).enumerate().rev() {
+        if step.probability_of(Signal::Hold) >= LIKELY
+            || turn.replies.iter().any(|reply| phrases.occur_in(reply))
+        {
+            kept = index + 1;
+        } else if !turn.replies.is_empty() && step.probability_of(Signal::Waiting) < LIKELY {
+            break;
         }
     }
     while kept > 1 && steps[kept - 1].probability_of(Signal::Waiting) >= LIKELY {
