@@ -25,7 +25,7 @@ pub fn notices(import: &Import, ondismiss: Option<&Callback<()>>) -> Html {
             if report.skipped.total() > 0 || report.incomplete {
                 <Notice tone={Tone::Info} {ondismiss}>
                     if report.skipped.total() > 0 { { format!("Skipped in {name}: {}. ", report.skipped) } }
-                    if report.incomplete { { "The history may be incomplete." } }
+                    if report.incomplete { { turnlight_analysis::sheet::Notice::Incomplete.in_words() } }
                 </Notice>
             }
         </>
