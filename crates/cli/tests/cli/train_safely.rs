@@ -91,7 +91,8 @@ fn a_wait_in_strange_words_is_found_by_its_replies_or_else_refused_with_the_reas
         "Token logged under zeta.",
     )];
     assert!(auc_after(&train_and_validate(with_queues(&queues, true)).succeeds()) < 0.63);
-    train_and_validate(with_queues(&queues, false)).fails_with("the last turns give the label away");
+    train_and_validate(with_queues(&queues, false))
+        .fails_with("the last turns give the label away");
 }
 
 #[test]
