@@ -1,7 +1,7 @@
 //! Scores a chat as it grows. A new message is read once; only the turn level's backward half is run again.
 
 use turnlight_analysis::{Evidence, Reading, Step, Trace};
-use turnlight_chat::Signal;
+use turnlight_chat::{Reason, Signal};
 
 use crate::boilerplate::own_part;
 use crate::config::{Config, SIGNALS_IN_CONTEXT};
@@ -18,6 +18,9 @@ const ROWS_AT_ONCE: usize = 256;
 const BYTES_AT_ONCE: usize = 4096;
 /// A two-sided network links a turn to an earlier one only from this probability of a repeat.
 const MAY_REPEAT: f32 = 0.3;
+/// Training has few chats with more turns than this. In such a chat, a long run of calm turns is not
+/// allowed to outweigh a message that is reason enough alone.
+const LONG_CHAT: usize = 12;
 
 #[derive(Clone, Debug)]
 pub struct Conversation {
@@ -202,6 +205,13 @@ impl Conversation {
             }
         }
 
+        if moment.turns > LONG_CHAT
+            && let Some((alarm, probability)) = loudest_alarm(&evidence)
+            && probability > risk
+        {
+            (risk, reason) = (probability, Some(alarm));
+        }
+
         let mut step = match moment.reading {
             Some(reading) => {
                 let mut step = Step { reading, evidence, ..Step::default() };
@@ -237,6 +247,15 @@ impl Conversation {
         are_read
             && step.evidence_of(Signal::Repeat).is_none_or(|found| found.probability >= MAY_REPEAT)
     }
+}
+
+/// Of the reasons that one message is enough for, the one that this evidence shows most.
+fn loudest_alarm(evidence: &[Evidence]) -> Option<(Reason, f32)> {
+    let probability = |reason: Reason| {
+        let found = evidence.iter().find(|found| reason.shown_by() == (found.signal, 1))?;
+        Some((reason, found.probability))
+    };
+    Reason::ALL.into_iter().filter_map(probability).max_by(|a, b| a.1.total_cmp(&b.1))
 }
 
 /// If a chat should escalate at a turn, some turn until then is a cause. So the likeliest of them

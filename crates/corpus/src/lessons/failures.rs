@@ -20,12 +20,7 @@ pub fn restated(maker: &mut Maker) -> Script {
         let other = maker.pick(&maker.written.answered).swap_remove(0);
         statements.insert(maker.random.random_range(0..=statements.len()), other);
     }
-    match maker.chance(0.5) {
-        true => {
-            maker.scatter(statements.into_iter().map(|line| vec![line]).collect()).without_replies()
-        }
-        false => maker.judged(statements),
-    }
+    maker.alone_or_in_a_chat(statements)
 }
 
 /// One need, in other words or in nearly the same.

@@ -184,6 +184,14 @@ impl<'a> Maker<'a> {
         self.judged(exchanges.concat())
     }
 
+    /// These messages of the customer's, as a whole chat or scattered through a smooth one.
+    pub fn alone_or_in_a_chat(&mut self, lines: Vec<Line>) -> Script {
+        match self.chance(0.5) {
+            true => self.scatter(lines.into_iter().map(|line| vec![line]).collect()).without_replies(),
+            false => self.judged(lines),
+        }
+    }
+
     /// Some logs have the customer's side alone.
     pub fn maybe_without_replies(&mut self, script: Script, probability: f64) -> Script {
         if self.chance(probability) { script.without_replies() } else { script }

@@ -7,6 +7,7 @@ mod failures;
 mod heat;
 mod maker;
 mod noise;
+mod plain;
 mod pools;
 mod presumption;
 mod refusals;
@@ -24,7 +25,7 @@ use crate::script::Script;
 type Kind = fn(&mut Maker) -> Script;
 
 /// The kinds of lesson, each with its weight.
-const MIX: [(u32, Kind); 18] = [
+const MIX: [(u32, Kind); 20] = [
     (290, splices::written),
     (50, splices::real_chat),
     (165, splices::calm_message),
@@ -37,7 +38,9 @@ const MIX: [(u32, Kind); 18] = [
     (12, refusals::asks_or_declines),
     (15, splices::repeated_answers),
     (32, splices::temper),
-    (12, splices::queue),
+    (6, plain::outright),
+(8, plain::one_product),
+(16, splices::queue),
     (8, splices::foreign),
     (75, failures::restated),
     (15, failures::corrected),

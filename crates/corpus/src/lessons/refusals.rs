@@ -74,9 +74,5 @@ pub fn asks_or_declines(maker: &mut Maker) -> Script {
         line.notes.set(alarm.shown_by().0, Some(false));
     }
     (line.is_cause, line.escalates) = (asks, asks.then_some(Reason::Human));
-    let exchange = vec![line.with(Signal::Human, asks)];
-    match maker.chance(0.5) {
-        true => maker.scatter(vec![exchange]).without_replies(),
-        false => maker.judged(exchange),
-    }
+    maker.alone_or_in_a_chat(vec![line.with(Signal::Human, asks)])
 }
