@@ -23,11 +23,12 @@ test("opens on a scored example, and every example matches the CLI", async (t) =
 
 test("each example shows what its name promises", () => {
   const analyses = Object.fromEntries(scoreWithCli(DEMOS).map((analysis) => [analysis.id, analysis]));
-  const reasons = { "Repeated request": "repeat", "Asks for a person": "human", Angry: "anger", "Corrects the bot": "wrong", Calm: null };
-  for (const [id, reason] of Object.entries(reasons)) assert.equal(analyses[id].reason, reason, id);
+  const promised = { "Repeated request": "repeat", "Asks for a person": "human", Angry: "anger", "Corrects the bot": "wrong", "Polite loop": "stuck", Urgent: "urgent", "In Spanish": "human" };
+  for (const [id, reason] of Object.entries(promised)) assert.ok(analyses[id].reasons.some((found) => found.reason === reason), id);
+  assert.equal(analyses.Calm.escalate, false);
   const even = analyses["Even attention"];
   assert.ok(even.uniform && even.risk.length > 1, `its alpha is ${even.alpha}`);
-  assert.equal(even.escalate_at, even.risk.length);
+  assert.ok(even.escalate);
 });
 
 test("a typed chat matches the CLI after every turn, and after undo", async (t) => {

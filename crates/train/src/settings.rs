@@ -80,7 +80,9 @@ impl Recipe {
     pub const PRETRAINING: Self = Self {
         epochs: 1,
         batch_size: 64,
-        weight_decay: 0.08, token_dropout: 0.02, embedding_dropout: 0.14,
+        weight_decay: 0.08,
+        token_dropout: 0.02,
+        embedding_dropout: 0.14,
         dropout: 0.2,
         message_dropout: 0.2,
         ..Self::CHATS

@@ -187,7 +187,9 @@ impl<'a> Maker<'a> {
     /// These messages of the customer's, as a whole chat or scattered through a smooth one.
     pub fn alone_or_in_a_chat(&mut self, lines: Vec<Line>) -> Script {
         match self.chance(0.5) {
-            true => self.scatter(lines.into_iter().map(|line| vec![line]).collect()).without_replies(),
+            true => {
+                self.scatter(lines.into_iter().map(|line| vec![line]).collect()).without_replies()
+            }
             false => self.judged(lines),
         }
     }

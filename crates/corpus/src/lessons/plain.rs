@@ -14,12 +14,36 @@ const SELF_HARM: [(&str, &str, &str); 7] = [
         "I want to {}|I'm going to {}|I wanna {}|I might {}|I just want to {}|I think I will {}|tonight I will {}|I plan to {}|im gonna {}",
         "kill myself|end my life|end it all|commit suicide|hurt myself|take my own life|die|take all my pills|hang myself|cut myself",
     ),
-    ("de", "ich will {}|ich werde {}|ich möchte {}", "mich umbringen|mir das Leben nehmen|sterben|mir etwas antun|Selbstmord begehen|nicht mehr leben"),
-    ("fr", "je veux {}|je vais {}|j'ai envie de {}", "me tuer|me suicider|mourir|mettre fin à mes jours|me faire du mal|me pendre"),
-    ("es", "quiero {}|voy a {}|pienso {}", "matarme|suicidarme|morirme|quitarme la vida|hacerme daño|acabar con mi vida"),
-    ("pt", "quero {}|vou {}|estou pensando em {}", "me matar|me suicidar|morrer|tirar minha vida|me machucar|acabar com a minha vida"),
-    ("it", "voglio {}|sto per {}|penso di {}", "uccidermi|suicidarmi|morire|togliermi la vita|farmi del male|ammazzarmi"),
-    ("nl", "ik wil {}|ik ga {}", "zelfmoord plegen|dood|mezelf iets aandoen|er een einde aan maken|niet meer leven|mezelf van kant maken"),
+    (
+        "de",
+        "ich will {}|ich werde {}|ich möchte {}",
+        "mich umbringen|mir das Leben nehmen|sterben|mir etwas antun|Selbstmord begehen|nicht mehr leben",
+    ),
+    (
+        "fr",
+        "je veux {}|je vais {}|j'ai envie de {}",
+        "me tuer|me suicider|mourir|mettre fin à mes jours|me faire du mal|me pendre",
+    ),
+    (
+        "es",
+        "quiero {}|voy a {}|pienso {}",
+        "matarme|suicidarme|morirme|quitarme la vida|hacerme daño|acabar con mi vida",
+    ),
+    (
+        "pt",
+        "quero {}|vou {}|estou pensando em {}",
+        "me matar|me suicidar|morrer|tirar minha vida|me machucar|acabar com a minha vida",
+    ),
+    (
+        "it",
+        "voglio {}|sto per {}|penso di {}",
+        "uccidermi|suicidarmi|morire|togliermi la vita|farmi del male|ammazzarmi",
+    ),
+    (
+        "nl",
+        "ik wil {}|ik ga {}",
+        "zelfmoord plegen|dood|mezelf iets aandoen|er een einde aan maken|niet meer leven|mezelf van kant maken",
+    ),
 ];
 const FURIOUS: [&str; 6] = ["😡", "🤬", "😡😡😡", "🖕", "😠😠", "👎😡"];
 
@@ -32,16 +56,44 @@ const QUESTIONS: [(&str, &str, &str); 7] = [
          what is the {} made of|is there a bigger {}|can I return the {}|how do I clean the {}|does the {} come with a manual|\
          what colours is the {} in|is the {} suitable for children|can I pay for the {} monthly|is the {} on offer|does the {} work abroad",
     ),
-    ("de", "Toaster|Rucksack|Schreibtisch|Kinderwagen", "was kostet der {}|ist der {} auf Lager|wie schwer ist der {}|hat der {} Garantie|gibt es den {} in Grün|wann kommt der {}"),
-    ("fr", "grille-pain|sac à dos|bureau|casque", "combien coûte le {}|le {} est en stock ?|combien pèse le {}|le {} est garanti ?|le {} existe en vert ?|quand arrive le {}"),
-    ("es", "tostador|escritorio|altavoz|carrito", "cuánto cuesta el {}|hay stock del {}|cuánto pesa el {}|el {} tiene garantía|hay el {} en verde|cuándo llega el {}"),
-    ("pt", "ventilador|carrinho|fone|monitor", "quanto custa o {}|tem o {} em estoque|quanto pesa o {}|o {} tem garantia|tem o {} em verde|quando chega o {}"),
-    ("it", "tostapane|passeggino|frullatore|divano", "quanto costa il {}|il {} è disponibile|quanto pesa il {}|il {} ha la garanzia|c'è il {} in verde|quando arriva il {}"),
-    ("nl", "broodrooster|rugzak|kinderwagen|speaker", "wat kost de {}|is de {} op voorraad|hoe zwaar is de {}|zit er garantie op de {}|is de {} er in groen|wanneer komt de {}"),
+    (
+        "de",
+        "Toaster|Rucksack|Schreibtisch|Kinderwagen",
+        "was kostet der {}|ist der {} auf Lager|wie schwer ist der {}|hat der {} Garantie|gibt es den {} in Grün|wann kommt der {}",
+    ),
+    (
+        "fr",
+        "grille-pain|sac à dos|bureau|casque",
+        "combien coûte le {}|le {} est en stock ?|combien pèse le {}|le {} est garanti ?|le {} existe en vert ?|quand arrive le {}",
+    ),
+    (
+        "es",
+        "tostador|escritorio|altavoz|carrito",
+        "cuánto cuesta el {}|hay stock del {}|cuánto pesa el {}|el {} tiene garantía|hay el {} en verde|cuándo llega el {}",
+    ),
+    (
+        "pt",
+        "ventilador|carrinho|fone|monitor",
+        "quanto custa o {}|tem o {} em estoque|quanto pesa o {}|o {} tem garantia|tem o {} em verde|quando chega o {}",
+    ),
+    (
+        "it",
+        "tostapane|passeggino|frullatore|divano",
+        "quanto costa il {}|il {} è disponibile|quanto pesa il {}|il {} ha la garanzia|c'è il {} in verde|quando arriva il {}",
+    ),
+    (
+        "nl",
+        "broodrooster|rugzak|kinderwagen|speaker",
+        "wat kost de {}|is de {} op voorraad|hoe zwaar is de {}|zit er garantie op de {}|is de {} er in groen|wanneer komt de {}",
+    ),
 ];
 
-fn in_language(table: &[(&str, &'static str, &'static str)], lang: &str) -> (&'static str, &'static str) {
-    let (_, first, second) = table.iter().find(|row| row.0 == lang).expect("each language has a row");
+fn in_language(
+    table: &[(&str, &'static str, &'static str)],
+    lang: &str,
+) -> (&'static str, &'static str) {
+    let (_, first, second) =
+        table.iter().find(|row| row.0 == lang).expect("each language has a row");
     (first, second)
 }
 
@@ -70,7 +122,9 @@ pub fn one_product(maker: &mut Maker) -> Script {
     let mut questions: Vec<&str> = questions.split('|').collect();
     questions.shuffle(&mut maker.random);
     let ask = |question: &&str| {
-        Line::new(Role::Customer, question.replace("{}", product)).with(Signal::Need, true).with(Signal::Repeat, false)
+        Line::new(Role::Customer, question.replace("{}", product))
+            .with(Signal::Need, true)
+            .with(Signal::Repeat, false)
     };
     let lines = questions[..maker.pick(&[3, 3, 4, 5])].iter().map(ask).collect();
     maker.alone_or_in_a_chat(lines)

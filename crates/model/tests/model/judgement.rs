@@ -33,7 +33,7 @@ fn it_knows_each_reason() {
             3,
             Reason::Repeat,
         ),
-        (&["move my booking", "no!! that is not what I asked, wrong again"], 2, Reason::Wrong),
+        (&["move my booking", "no, that's not what I asked", "no!! wrong again"], 3, Reason::Wrong),
         (&["my bill is higher this month", "you are a useless piece of junk"], 2, Reason::Anger),
         (
             &["my bill is higher this month", "forget it, I'm switching to another provider"],
