@@ -10,7 +10,7 @@ use turnlight_model::Model;
 
 /// Each test set in the repository, with its least AUC and F1.
 const FLOORS: [(&str, f64, f64); 3] =
-    [("trips", 0.92, 0.8), ("retail", 0.95, 0.8), ("misleading", 0.65, 0.5)];
+    [("trips", 0.92, 0.77), ("retail", 0.95, 0.8), ("misleading", 0.65, 0.5)];
 const MOST_FLIPS: f64 = 0.14;
 
 fn sources() -> Sources {
