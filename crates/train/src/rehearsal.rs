@@ -53,16 +53,21 @@ impl Rehearsal {
 
     /// Refuses weights that have lost much of what `base` knew.
     pub fn check(&self, base: &Model, model: &Model) -> Result<(), TrainError> {
-        let f1 = |model: &Model| {
-            let scored = Scored::new(model, &self.checks, true)?;
-            Ok::<_, TrainError>(scored.confusion(model.info().thresholds.risk).f1())
-        };
-        match (f1(base)?, f1(model)?.unwrap_or(0.0)) {
-            (Some(before), after) if after < before - TOLERATED_LOSS => {
-                Err(TrainError::Harmful { before, after })
+        // Apart, since the many single messages would hide what was lost of reading replies.
+        let has_reply = |chat: &Chat| chat.turns.iter().any(|turn| turn.role == Role::Bot);
+        let (two_sided, one_sided): (Vec<Chat>, Vec<Chat>) =
+            self.checks.iter().cloned().partition(has_reply);
+        for chats in [two_sided, one_sided] {
+            let f1 = |model: &Model| {
+                let scored = Scored::new(model, &chats, true)?;
+                Ok::<_, TrainError>(scored.confusion(model.info().thresholds.risk).f1())
+            };
+            let (before, after) = (f1(base)?.unwrap_or(0.0), f1(model)?.unwrap_or(0.0));
+            if after < before - TOLERATED_LOSS {
+                return Err(TrainError::Harmful { before, after });
             }
-            _ => Ok(()),
         }
+        Ok(())
     }
 }
 

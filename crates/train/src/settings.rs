@@ -75,8 +75,8 @@ impl Recipe {
         message_dropout: 0.0,
     };
     pub const FINE_TUNING: Self =
-        Self { batch_size: 32, learning_rate: 2e-3, weight_decay: 0.0, ..Self::CHATS };
-    pub const CORRECTIONS: Self = Self { epochs: 4, learning_rate: 1e-3, ..Self::FINE_TUNING };
+        Self { batch_size: 32, learning_rate: 8e-4, weight_decay: 0.0, ..Self::CHATS };
+    pub const CORRECTIONS: Self = Self { epochs: 4, ..Self::FINE_TUNING };
     pub const PRETRAINING: Self = Self {
         epochs: 1,
         batch_size: 64,

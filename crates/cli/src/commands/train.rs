@@ -23,7 +23,9 @@ use crate::output::{self, Kind, safe};
 use crate::{messages, progress};
 
 /// Model-written chats that the bundled model was trained on, for fine-tuning to rehearse.
-const REHEARSAL: [&str; 3] = [
+const REHEARSAL: [&str; 5] = [
+    include_str!("../../../../data/written/messages.jsonl"),
+    include_str!("../../../../data/written/temper.jsonl"),
     include_str!("../../../../data/written/repeats.jsonl"),
     include_str!("../../../../data/written/two-sided.jsonl"),
     include_str!("../../../../data/written/single-messages.jsonl"),

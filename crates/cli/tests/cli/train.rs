@@ -90,16 +90,26 @@ fn fine_tuning_learns_the_labels_keeps_causes_and_reasons_and_stores_no_customer
             .filter(|line| line.contains(r#""group": "retail""#))
             .collect::<String>(),
     );
-    for pointer in [
-        "/cause_auc/last_turn/cause/value",
-        "/reasons/accuracy/value",
-        "/reasons/accuracy_when_caught/value",
-    ] {
+    for pointer in ["/cause_auc/last_turn/cause/value", "/reasons/accuracy/value"] {
         let before = figure(&scratch, &["eval", "held-out.jsonl"], pointer);
         let after =
             figure(&scratch, &["eval", "held-out.jsonl", "--model", "m.safetensors"], pointer);
         assert!(after >= before - 0.02, "{pointer} fell from {before} to {after}");
     }
+    // The new model also catches chats whose reason is less plain, so compare those that both catch.
+    let reasons = |model: &[&str]| {
+        let scored = scratch.run(&[&["score", "held-out.jsonl", "--json"], model].concat()).json();
+        Vec::from_iter(scored.into_iter().map(|chat| chat["reason"].clone()))
+    };
+    let pairs = reasons(&[]).into_iter().zip(reasons(&["--model", "m.safetensors"]));
+    let both: Vec<_> =
+        pairs.filter(|(before, after)| !before.is_null() && !after.is_null()).collect();
+    let changed = both.iter().filter(|(before, after)| before != after).count();
+    assert!(
+        both.len() > 100 && 20 * changed <= both.len(),
+        "{changed} of {} reasons changed",
+        both.len()
+    );
 }
 
 #[test]
@@ -158,7 +168,7 @@ fn the_false_alarm_rate_sets_the_threshold() {
     validation.iter_mut().step_by(15).for_each(|chat| chat["escalate"] = json!(false));
     scratch.write("validation.jsonl", lines(validation));
     let outcome = |rate| {
-        let options = ["--epochs", "2", "--validation", "validation.jsonl", "--false-alarms", rate];
+        let options = ["--epochs", "6", "--validation", "validation.jsonl", "--false-alarms", rate];
         train(&scratch, logs(), &options).succeeds();
         let eval = ["eval", "validation.jsonl", "--model", "m.safetensors"];
         ["/live/false_alarm_rate/value", "/live/recall/value"]

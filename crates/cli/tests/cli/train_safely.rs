@@ -7,19 +7,26 @@ use serde_json::{Value, json};
 use crate::support::{Outcome, Scratch, repo_file};
 use crate::train::{figure, lines, model, said, train};
 
-/// Calm chats with labels that their words say nothing about.
-fn coin_flips() -> Vec<Value> {
+/// Written chats of one class, without their labels.
+fn written_chats(escalate: bool, count: usize) -> Vec<Value> {
     let written = fs::read_to_string(repo_file("data/written/desks.jsonl")).unwrap();
     let chats = written.lines().map(|line| serde_json::from_str::<Value>(line).unwrap());
-    let calm = chats.filter(|chat| chat["escalate"] == false).take(500);
-    let flip = |(number, chat): (usize, Value)| {
+    let bare = |chat: Value| {
         let turns = chat["turns"].as_array().unwrap().iter();
-        let turns = Vec::from_iter(
-            turns.map(|turn| said(turn["role"].as_str().unwrap(), turn["text"].as_str().unwrap())),
-        );
-        json!({"turns": turns, "escalate": number.is_multiple_of(2)})
+        let turns =
+            turns.map(|turn| said(turn["role"].as_str().unwrap(), turn["text"].as_str().unwrap()));
+        json!({"turns": Vec::from_iter(turns)})
     };
-    calm.enumerate().map(flip).collect()
+    chats.filter(|chat| chat["escalate"] == escalate).take(count).map(bare).collect()
+}
+
+/// Calm chats with labels that their words say nothing about.
+fn coin_flips() -> Vec<Value> {
+    let mut chats = written_chats(false, 500);
+    for (number, chat) in chats.iter_mut().enumerate() {
+        chat["escalate"] = json!(number.is_multiple_of(2));
+    }
+    chats
 }
 
 /// The announcement, what the customer types meanwhile, and the answer to each.
@@ -174,11 +181,9 @@ fn corrections_of_one_class_are_learned_on_top_of_a_teams_own_model() {
 
 #[test]
 fn labels_that_undo_what_the_model_knows_are_refused() {
-    let written = fs::read_to_string(repo_file("data/written/single-messages.jsonl")).unwrap();
-    let chats = written.lines().map(|line| serde_json::from_str::<Value>(line).unwrap());
-    let all_calm = chats.filter(|chat| chat["escalate"] == true).map(|chat| {
-        json!({"turns": [said("customer", chat["turns"][0]["text"].as_str().unwrap())], "escalate": false, "causes": []})
-    });
-    train(&Scratch::new(), all_calm.take(900).collect(), &["--epochs", "2"])
-        .fails_with("would harm the model");
+    let mut chats = written_chats(true, 900);
+    for chat in &mut chats {
+        (chat["escalate"], chat["causes"]) = (json!(false), json!([]));
+    }
+    train(&Scratch::new(), chats, &[]).fails_with("would harm the model");
 }

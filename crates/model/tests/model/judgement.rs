@@ -143,7 +143,8 @@ fn a_request_for_a_person_is_heard_however_late_it_comes() {
             (0..calm_turns).map(|turn| format!("{}", 1000 + turn * 37)).collect();
         let calm = answers.into_iter().chain(codes.iter().map(String::as_str)).take(calm_turns);
         let chat: Vec<&str> = calm.chain(["this is useless, get me a person"]).collect();
-        assert!(analysis(&chat).risk[calm_turns] > 0.9, "after {calm_turns} turns");
+        let Analysis { escalate_at, reason, .. } = analysis(&chat);
+        assert_eq!((escalate_at, reason), (Some(calm_turns + 1), Some(Reason::Human)));
     }
 }
 
