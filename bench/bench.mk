@@ -5,14 +5,21 @@ PARTS ?=
 peers := $(TURNLIGHT_CACHE)/torch
 export PEER_PYTHON ?= $(peers)/bin/python
 ndarray_dist := target/bench/ndarray
+rten := target/bench/rten
 
 .PHONY: bench bench-setup bench-ndarray bench-svm bench-topics foreign-logits
 
 $(peers)/bin/python:
 	micromamba create --yes --quiet --prefix $(peers) --override-channels -c conda-forge \
-		python=3.12 pytorch-cpu onnx scikit-learn transformers
+		python=3.12 pytorch-cpu onnx safetensors scikit-learn transformers
 
-bench-setup: $(PEER_PYTHON) ## Install the peers, and build the benchmarks' helper
+$(rten)/dist/rten_peer_bg.wasm: $(wildcard bench/peers/rten/Cargo.* bench/peers/rten/src/*)
+	@bash scripts/setup.sh rust wasm-bindgen wasm-opt
+	cargo build --release --locked --manifest-path bench/peers/rten/Cargo.toml --target $(wasm_target) --target-dir $(rten)
+	wasm-bindgen --target web --no-typescript --out-dir $(@D) $(rten)/$(wasm_target)/release/rten_peer.wasm
+	$(call optimise,$@)
+
+bench-setup: $(PEER_PYTHON) $(rten)/dist/rten_peer_bg.wasm ## Install the peers, and build the benchmarks' helper
 	@bash scripts/setup.sh rust node chromium
 	[[ bench/node_modules/.package-lock.json -nt bench/package-lock.json ]] || \
 		(cd bench && npm ci --ignore-scripts --no-audit --no-fund)

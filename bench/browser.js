@@ -9,7 +9,8 @@ import { findBrowser } from "../tests/support/browsers.js";
 import { repoPath } from "../tests/support/cli.js";
 import { hostPage } from "../tests/support/hosts.js";
 import { serve } from "../tests/support/server.js";
-import { CHATS, DIST, MODEL, PYTHON, SCRATCH, run } from "./setup.js";
+import { CHATS } from "./inputs.js";
+import { DIST, PACKAGE, PYTHON, RTEN_DIST, SCRATCH, run } from "./setup.js";
 
 export const browser = await chromium.launch({ executablePath: await findBrowser("chromium"), args: ["--disable-gpu"] });
 
@@ -29,51 +30,69 @@ export async function withPage(use) {
 
 const read = (...path) => readFileSync(repoPath(...path));
 
-/** `blank.html` has only `side.js` to import. `minimal.html` scores one turn, and notes when. */
-function pages(side, options, head) {
-  const { texts, ids } = CHATS[0];
+/**
+ * `blank.html` has only `side.js` to import. `minimal.html` scores one turn, and notes when.
+ * It asks at once for the `large` files, which would otherwise wait for the scripts.
+ */
+function pages(side, options, large) {
+  const preloads = large.map((file) => `<link rel="preload" as="fetch" crossorigin href="${file}">`).join("");
   return {
     "side.js": read("bench/pages", side),
     "blank.html": hostPage(""),
-    "minimal.html": hostPage("", `${head}<script type="module" src="minimal.js"></script>`),
+    "minimal.html": hostPage("", `${preloads}<script type="module" src="minimal.js"></script>`),
     "minimal.js": `import { start, timeChats } from "./side.js";
       await start(${JSON.stringify(options)});
-      await timeChats(${JSON.stringify([{ texts: [texts[0]], ids: [ids[0]] }])});
+      await timeChats(${JSON.stringify([{ messages: CHATS[0].messages.slice(0, 1) }])});
       firstScore();`,
   };
 }
 
-export async function ourSite(dist = DIST) {
-  const files = { ...pages("ours.js", {}, ""), "bundled.safetensors": read("crates/model/bundled.safetensors") };
-  return { ...(await serve(dist, { files })), options: {} };
+const MODEL_FILE = "crates/model/bundled.safetensors";
+
+async function siteWithEntry(folder, entry, large) {
+  const files = { ...pages("ours.js", {}, large), "bundled.safetensors": read(MODEL_FILE) };
+  files["side.js"] = String(files["side.js"]).replace("./entry.js", entry);
+  return { ...(await serve(folder, { files })), options: {} };
 }
 
-/** onnxruntime-web's wasm-only bundle, with `fast.onnx` or `small.onnx`. */
-export async function peerSite(model) {
-  const { vocabulary, embedding_dim, hidden_dim } = MODEL;
-  run(PYTHON, [repoPath("bench/peers/export.py"), SCRATCH, vocabulary, embedding_dim, hidden_dim]);
-  const options = { model, encoded: 2 * hidden_dim, turns: 1000 };
-  // Otherwise it would ask for the model only once its engine had started.
-  const preload = `<link rel="preload" as="fetch" crossorigin href="${model}">`;
+/** The page, with the package's main entry beside it. */
+export const ourSite = (dist = DIST) => siteWithEntry(dist, "./turnlight.js", ["turnlight-wasm_bg.wasm"]);
+
+/** The package's entry `turnlight/scorer`. */
+export const scorerSite = () => siteWithEntry(PACKAGE, "./scorer.js", ["turnlight-scorer_bg.wasm", "bundled.safetensors"]);
+
+let sizes;
+
+/** Each peer's site, with the bundled model as `fast.onnx` or `small.onnx`. */
+export async function peerSites(model) {
+  sizes ??= JSON.parse(run(PYTHON, [repoPath("bench/peers/export.py"), repoPath(MODEL_FILE), SCRATCH]));
+  const options = { model, sizes };
+  async function site(folder, runtime, wasm, more) {
+    const files = { ...pages("peer.js", options, [wasm, model]), ...more, "runtime.js": read("bench/pages", runtime) };
+    files[model] = readFileSync(join(SCRATCH, model));
+    return { ...(await serve(folder, { files })), options };
+  }
   const bundle = "bench/node_modules/onnxruntime-web/dist";
-  // Renamed, since the server gives a script's type only to `.js`.
-  const files = { ...pages("peer.js", options, preload), "ort.js": read(bundle, "ort.wasm.bundle.min.mjs") };
-  files[model] = readFileSync(join(SCRATCH, model));
-  return { ...(await serve(repoPath(bundle), { files })), options };
+  // The wasm-only bundle is renamed, since the server gives a script's type only to `.js`.
+  const script = { "ort.js": read(bundle, "ort.wasm.bundle.min.mjs") };
+  return {
+    onnxruntime: await site(repoPath(bundle), "onnxruntime.js", "ort-wasm-simd-threaded.wasm", script),
+    rten: await site(RTEN_DIST, "rten.js", "rten_peer_bg.wasm"),
+  };
 }
 
-/** A site behind a front that gzips each file once and adds `headers`. `sent` has the size of each response. */
-export async function gzipped(site, headers = {}) {
-  const [packed, sent] = [new Map(), []];
+/** A site behind a front that gzips each file once and adds `headers`. `sent` has the size of each response, by its path. */
+export async function gzipped(site, { level = 9, headers } = {}) {
+  const [packed, sent] = [new Map(), new Map()];
   async function pack(path) {
     const response = await fetch(site.origin + path);
-    const body = gzipSync(await response.arrayBuffer(), { level: 9 });
+    const body = gzipSync(await response.arrayBuffer(), { level });
     return { status: response.status, type: response.headers.get("content-type") ?? "text/plain", body };
   }
   const front = createServer(async ({ url }, response) => {
     if (!packed.has(url)) packed.set(url, pack(url));
     const { status, type, body } = await packed.get(url);
-    if (status === 200) sent.push(body.length);
+    if (status === 200) sent.set(url, body.length);
     response.writeHead(status, { ...headers, "content-type": type, "content-encoding": "gzip" }).end(body);
   });
   await once(front.listen(0, "127.0.0.1"), "listening");
@@ -107,9 +126,34 @@ export async function startSide(site) {
   // An isolated page's clock ticks every 5 microseconds, not every 100.
   const isolated = { "cross-origin-opener-policy": "same-origin", "cross-origin-embedder-policy": "require-corp" };
   const page = await browser.newPage();
-  await page.goto(`${(await gzipped(site, isolated)).url}blank.html`);
+  await page.goto(`${(await gzipped(site, { level: 0, headers: isolated })).url}blank.html`);
   const call = (name, ...args) =>
     page.evaluate(async ([name, args]) => (await import("./side.js"))[name](...JSON.parse(args)), [name, JSON.stringify(args)]);
   await call("start", site.options);
   return { page, call };
+}
+
+/** In the page: resolves once each selector matches an element whose text matches its pattern. */
+function untilShown(expected) {
+  const matches = ([selector, pattern = ""]) => {
+    const element = document.querySelector(selector);
+    return element && new RegExp(pattern).test(element.textContent);
+  };
+  return new Promise((resolve, reject) => {
+    const deadline = performance.now() + 180_000;
+    // Playwright's own waiting would add long tasks to the thread that is being measured.
+    const timer = setInterval(() => {
+      if (expected.every(matches)) resolve(clearInterval(timer));
+      else if (performance.now() > deadline) reject(new Error(`the page did not show ${expected}`));
+    }, 10);
+  });
+}
+
+/** Chooses a file. Gives the milliseconds until the page shows what is `expected`, from the mark `from` that it leaves. */
+export async function openFile(page, label, file, expected) {
+  const input = await page.getByLabel(label).filter({ visible: true }).elementHandle();
+  await input.evaluate(() => addEventListener("change", () => performance.mark("from"), { capture: true, once: true }));
+  await input.setInputFiles(file);
+  await page.evaluate(untilShown, expected);
+  return page.evaluate(() => performance.now() - performance.getEntriesByName("from").at(-1).startTime);
 }

@@ -1,4 +1,4 @@
-// Taking samples, and turning them into rows of the table.
+// Taking samples, and wording them.
 
 /** The nearest-rank percentile. */
 export const percentile = (values, share) => values.toSorted((a, b) => a - b)[Math.ceil(share * values.length) - 1];
@@ -6,6 +6,13 @@ export const percentile = (values, share) => values.toSorted((a, b) => a - b)[Ma
 export function median(values) {
   const sorted = values.toSorted((a, b) => a - b);
   return (sorted[(values.length - 1) >> 1] + sorted[values.length >> 1]) / 2;
+}
+
+/** The results of measuring `rounds` times, one after another. */
+export async function repeat(rounds, measure) {
+  const samples = [];
+  while (samples.length < rounds) samples.push(await measure());
+  return samples;
 }
 
 /** Each contender's median. They take turns, and a different one goes first in each round. */
@@ -26,18 +33,14 @@ export const mapValues = (object, change) =>
 
 export const figure = (value, unit = "") => `${value.toLocaleString("en", { maximumSignificantDigits: 3 })} ${unit}`.trim();
 export const whole = (value) => value.toLocaleString("en");
+export const duration = (milliseconds) => (milliseconds < 1000 ? figure(milliseconds, "ms") : figure(milliseconds / 1000, "s"));
+export const ratio = (value, other) => `${figure(value / other)}x`;
 
-const target = (text, met) => `${text} ${met ? "✓" : "✗"}`;
+export const PEER_COLUMNS = ["Turnlight", "onnxruntime-web", "Ratio", "rten", "Ratio"];
 
-/** A row of two figures. The ratio is above 1 when ours is the better, and `must` and `goal` are least ratios. */
-export function versus(what, ours, other, unit, { must, goal } = {}) {
-  const ratio = unit.endsWith("/s") ? ours / other : other / ours;
-  const targets = [must, goal].map((least) => (least ? target(`${least}x`, ratio >= least) : ""));
-  return [what, figure(ours, unit), figure(other, unit), `${figure(ratio)}x`, ...targets];
-}
-
-/** A row whose `must` and `goal` are the most that our figure may be. */
-export function within(what, ours, unit, { other, must, goal } = {}) {
-  const figures = other ? versus(what, ours, other, unit).slice(0, 4) : [what, figure(ours, unit), "", ""];
-  return [...figures, ...[must, goal].map((most) => (most ? target(figure(most, unit), ours <= most) : ""))];
-}
+/** A row under `PEER_COLUMNS`, of figures in which less is better. */
+export const besidePeers = (what, { ours, onnxruntime, rten }, unit) => [
+  what,
+  figure(ours, unit),
+  ...[onnxruntime, rten].flatMap((peer) => [figure(peer, unit), ratio(peer, ours)]),
+];

@@ -1,37 +1,32 @@
 // Turnlight's side of the browser benchmarks. Each timing is in milliseconds.
-import init, { Model, Scorer } from "./turnlight.js";
+import init, { Model, Scorer } from "./entry.js";
 
-export const start = init;
+export const start = () => init();
+
+function score({ messages }, model) {
+  const scorer = new Scorer({ model });
+  let analysis;
+  for (const { text, isReply } of messages) analysis = isReply ? scorer.reply(text) : scorer.push(text);
+  scorer.free();
+  return analysis;
+}
+
+export const scoreChats = (chats) => chats.map((chat) => score(chat));
 
 export function timeChats(chats, model) {
   const started = performance.now();
-  for (const { texts } of chats) {
-    const scorer = new Scorer({ model });
-    for (const text of texts) scorer.push(text);
-    scorer.free();
-  }
+  for (const chat of chats) score(chat, model);
   return performance.now() - started;
 }
 
-/** The same, on a model that has seen no word yet. Loading it is not timed. */
-export async function timeCold(chats) {
-  const model = await Model.load("bundled.safetensors");
-  const elapsed = timeChats(chats, model);
-  model.free();
-  return elapsed;
-}
-
-export function timeLastTurn({ texts }, times) {
-  const scorer = new Scorer();
-  const earlier = texts.slice(0, -1);
-  for (const text of earlier) scorer.push(text);
+/** The same, with each chat on a model that has seen no word yet. Loading it is not timed. */
+export async function timeFresh(chats) {
+  const file = await (await fetch("bundled.safetensors")).arrayBuffer();
   let elapsed = 0;
-  for (let time = 0; time < times; time++) {
-    const started = performance.now();
-    scorer.push(texts[earlier.length]);
-    elapsed += performance.now() - started;
-    scorer.truncate(earlier.length);
+  for (const chat of chats) {
+    const model = await Model.load(file);
+    elapsed += timeChats([chat], model);
+    model.free();
   }
-  scorer.free();
   return elapsed;
 }

@@ -1,62 +1,67 @@
-// The longest main-thread task while a large file opens.
-import { statSync } from "node:fs";
-import { ourSite, scoredTurn, withPage } from "../browser.js";
-import { figure, whole, within } from "../figures.js";
-import { CHATS, count, cycle, writeChats } from "../setup.js";
+// Opening a file in the page: how long it takes, and the longest main-thread task meanwhile.
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { openFile, ourSite, scoredTurn, withPage } from "../browser.js";
+import { duration, median, repeat, whole } from "../figures.js";
+import { manyChats, readDocuments, spread, writeChats, writeDocuments } from "../inputs.js";
+import { CLI, SCRATCH, count, run } from "../setup.js";
 import { spansDuring } from "../trace.js";
 
-/** `done` lists selectors, each with a pattern for its text, that all match once the file is open. */
-const VIEWS = [
-  {
-    name: "Live",
-    path: "",
-    label: "Open file…",
-    chats: count(50_000, 300),
-    done: (chats) => [[`.tl-file input[max='${chats}']`, ""], [scoredTurn(1), ""]],
-  },
-  {
-    name: "Explore",
-    path: "#explore",
-    label: "Open chats",
-    chats: count(10_000, 300),
-    done: (chats) => [[".tl-report-totals dd", `^${chats}$`]],
-  },
-];
+const [FEW, MANY] = [100, count(10_000, 300)];
+const FORMATS = { jsonl: "JSON Lines", csv: "CSV" };
+const TEXT_BYTES = 2e6;
 
-/** In the page. Playwright's own waiting would add tasks to the thread that is being measured. */
-async function untilOpen(done) {
-  const pause = () => new Promise((resolve) => setTimeout(resolve, 250));
-  const matches = ([selector, pattern]) => {
-    const element = document.querySelector(selector);
-    return element && new RegExp(pattern).test(element.textContent);
-  };
-  const deadline = performance.now() + 180_000;
-  while (!done.every(matches)) {
-    if (performance.now() > deadline) throw new Error("the file did not open");
-    await pause();
+const VIEWS = {
+  Live: { label: "Open file…", expected: (chats) => [[`.tl-file input[max='${chats}']`], [scoredTurn(1)]] },
+  Explore: { path: "#explore", label: "Open chats", expected: (chats) => [[".tl-report-totals dd", `^${chats}$`]] },
+};
+
+function chatsIn(view, chats, ending) {
+  const { path, label, expected } = VIEWS[view];
+  const file = writeChats(`open-${chats}.${ending}`, manyChats(chats));
+  return { what: `${view}, ${whole(chats)} chats as ${FORMATS[ending]}`, path, label, file, expected: expected(chats) };
+}
+
+/** The model is barely trained, which changes no timing. */
+function longText() {
+  const [documents, model, file] = [readDocuments(), join(SCRATCH, "documents.safetensors"), join(SCRATCH, "long.txt")];
+  const short = spread(documents, 200).map(({ label, text }) => ({ label, text: text.slice(0, 300) }));
+  run(CLI, ["train", writeDocuments("short.jsonl", short), "--preset", "eeap2", "--epochs", "1", "--out", model]);
+  const text = Buffer.from(documents.map(({ text }) => text).join("\n\n"));
+  const repeated = Buffer.alloc(TEXT_BYTES, text);
+  writeFileSync(file, repeated.subarray(0, repeated.lastIndexOf(" ")));
+  return { what: "Live, a 2 MB text under a document model", model, label: "Open file…", file, expected: [[".tl-classified"]] };
+}
+
+async function measure(page, url, { path = "", model, label, file, expected }) {
+  await page.goto(url + path);
+  if (model) {
+    await page.getByLabel("Open model…").setInputFiles(model);
+    await page.getByRole("textbox", { name: "Document" }).waitFor();
   }
-  await pause();
-  performance.mark("to");
+  let elapsed;
+  const [{ tasks }] = await spansDuring(page, async () => {
+    elapsed = await openFile(page, label, file, expected);
+    // Its layout and paint count too.
+    await page.evaluate(() => new Promise((resolve) => setTimeout(resolve, 250)).then(() => void performance.mark("to")));
+  });
+  return { elapsed, longest: tasks.reduce((a, b) => Math.max(a, b)) };
 }
 
 export default async function open() {
   const { url } = await ourSite();
+  const cases = [
+    chatsIn("Live", FEW, "jsonl"),
+    chatsIn("Live", MANY, "jsonl"),
+    chatsIn("Live", MANY, "csv"),
+    chatsIn("Explore", FEW, "jsonl"),
+    chatsIn("Explore", MANY, "jsonl"),
+    longText(),
+  ];
   const rows = [];
-  for (const { name, path, label, chats, done } of VIEWS) {
-    for (const [format, ending] of [["JSON Lines", "jsonl"], ["CSV", "csv"]]) {
-      const file = writeChats(`large.${ending}`, cycle(CHATS, chats));
-      const [{ tasks }] = await withPage(async (page) => {
-        await page.goto(url + path);
-        const input = await page.getByLabel(label).elementHandle();
-        await input.evaluate(() => addEventListener("change", () => performance.mark("from"), { capture: true, once: true }));
-        return spansDuring(page, async () => {
-          await input.setInputFiles(file);
-          await page.evaluate(untilOpen, done(chats));
-        });
-      });
-      const what = `Longest task, ${name}, ${whole(chats)} chats as ${format} (${figure(statSync(file).size / 1e6, "MB")})`;
-      rows.push(within(what, tasks.reduce((a, b) => Math.max(a, b)), "ms", { must: 50 }));
-    }
+  for (const opening of cases) {
+    const samples = await repeat(count(3, 1), () => withPage((page) => measure(page, url, opening)));
+    rows.push([opening.what, ...["elapsed", "longest"].map((name) => duration(median(samples.map((sample) => sample[name]))))]);
   }
-  return { rows, note: "Longest task: one opening each, in a fresh profile, from choosing the file until it is shown." };
+  return { title: "Opening a file", columns: ["Until it is shown", "Longest task"], rows };
 }

@@ -1,11 +1,11 @@
 // From a new turn to its frame, in the live view and in the element.
-import { chatOf } from "../../tests/support/cli.js";
 import { ourSite, scoredTurn, withPage } from "../browser.js";
-import { figure, median, percentile, within } from "../figures.js";
-import { CHATS, count, cycle, writeChats } from "../setup.js";
+import { duration, median, percentile } from "../figures.js";
+import { CHATS, cycle, longChat, withoutReplies, writeChats } from "../inputs.js";
+import { count } from "../setup.js";
 import { spansDuring } from "../trace.js";
 
-const TEXTS = CHATS.flatMap(({ texts }) => texts);
+const TEXTS = CHATS.flatMap((chat) => withoutReplies(chat).messages).map(({ text }) => text);
 
 /** In the page: marks the end of the first frame that has `selector` in it. */
 function watchForPaint(selector) {
@@ -52,7 +52,7 @@ async function element(page, url, chat) {
 }
 
 async function measure(page, url, open, turns) {
-  const { prepare, send, undo } = await open(page, url, chatOf(cycle(TEXTS, turns - 1)));
+  const { prepare, send, undo } = await open(page, url, longChat(turns - 1).chat);
   const shown = (turn, state) => page.locator(scoredTurn(turn)).first().waitFor({ state });
   await shown(turns - 1, "attached");
   return spansDuring(page, async () => {
@@ -71,18 +71,13 @@ async function measure(page, url, open, turns) {
 
 export default async function paint() {
   const { url } = await ourSite();
-  const [rows, waits] = [[], []];
-  for (const [view, open] of [["live view", liveView], ["element", element]]) {
-    for (const turns of [43, 430]) {
+  const rows = [];
+  for (const [view, open] of [["Live", liveView], ["The element", element]]) {
+    for (const turns of [43, count(430, 60)]) {
       const spans = await withPage((page) => measure(page, url, open, turns));
       const work = spans.map(({ tasks }) => tasks.reduce((sum, task) => sum + task));
-      const row = within(`Turn ${turns} painted, ${view}`, median(work), "ms", { must: 16 });
-      rows.push(row.with(1, `${row[1]} (p95 ${figure(percentile(work, 0.95))})`));
-      waits.push(figure(median(spans.map(({ elapsed }) => elapsed))));
+      rows.push([`${view}, turn ${turns}`, duration(median(work)), duration(percentile(work, 0.95))]);
     }
   }
-  const note =
-    "Painted: the whole of every main-thread task from Enter or `appendTurn` through paint, while tracing. " +
-    `By the clock, with any wait for the next frame, the medians are ${waits.join(", ")} ms.`;
-  return { rows, note };
+  return { title: "Painting a new turn", columns: ["Median", "95th percentile"], rows };
 }

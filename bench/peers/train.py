@@ -1,11 +1,13 @@
-"""The same networks and training step in PyTorch, driven over standard input.
+"""The networks and training steps of the presets `default` and `eeap2` in PyTorch, driven over standard input.
 
-The first line gives the sizes and each chat's token ids, and is answered with PyTorch's version.
-Each later line names a preset, a layout and a thread count, and is answered with one epoch's
-tokens a second. Batches and repetition features are made before the clock starts; targets and
-features are random, which changes no timing.
+The first line gives the model's description and the examples' token ids, and is answered with
+PyTorch's version. Each later line names a layout, a thread count and a number of batches, or null
+for all, and is answered with their tokens a second. Batches are made before the clock starts.
+Targets and repetition features are random, which changes no timing.
 """
 
+import functools
+import itertools
 import json
 import random
 import sys
@@ -14,130 +16,198 @@ import time
 import torch
 from torch import nn
 from torch.nn import functional as F
-from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence, pad_sequence
-
-# As in crates/model and crates/train.
-LOOK_BACK, LOOK_AHEAD, REASONS, MOST_PREFIXES = 5, 4, 5, 48
-BATCH_SIZE, TOKEN_DROPOUT, DROPOUT = 64, 0.03, 0.2
+from torch.nn.utils.rnn import pack_sequence, pad_sequence
 
 setup = json.loads(input())
-EMBEDDING, HIDDEN = setup["embedding"], setup["hidden"]
+MODEL = setup["model"]
+EMBEDDING, HIDDEN, CLASSES = MODEL["embedding_dim"], MODEL["hidden_dim"], len(MODEL["classes"])
 ENCODED = 2 * HIDDEN
-TABLE = torch.randn(setup["vocabulary"], EMBEDDING) * 0.1
+KEYS = MODEL.get("attention_dim", ENCODED)
+
+# As in crates/model and crates/train.
+LOOK_BACK, LOOK_AHEAD, REASONS, SIGNALS, SIGNALS_IN_CONTEXT, MEANING = 44, 6, 7, 11, 2, 96
+BATCH_SIZE, TOKEN_DROPOUT, EMBEDDING_DROPOUT, DROPOUT = (32, 0.5, 0.3, 0.3) if CLASSES else (64, 0.03, 0.15, 0.2)
+# How many groups of like length each layout pads its sequences in.
+BUCKETS = {"padded": 1, "bucketed": 4}
 
 
 class Runs:
-    """Sequences of row numbers, padded with time first, which is the LSTM's own layout."""
+    """Sequences that lie end to end in the rows of a matrix."""
 
-    def __init__(self, runs):
-        self.lengths = torch.tensor([len(run) for run in runs])
-        self.rows = pad_sequence([torch.tensor(list(run)) for run in runs])
-        self.padding = (torch.arange(len(self.rows))[:, None] >= self.lengths)[..., None]
+    def __init__(self, lengths):
+        self.lengths = torch.tensor(lengths)
+        self.owner = torch.arange(len(lengths)).repeat_interleave(self.lengths)
+        self.last = self.lengths.cumsum(0) - 1
 
-    def gather(self, table):
-        return F.embedding(self.rows, table)
+    @functools.cache
+    def plan(self, layout, backward):
+        """The rows of each call of an LSTM, and where each row's state lies in the outputs."""
+        runs = sorted(torch.arange(len(self.owner)).split(self.lengths.tolist()), key=len, reverse=True)
+        runs = [run.flip(0) if backward else run for run in runs]
+        if layout == "packed":
+            packed = pack_sequence(runs)
+            return packed, packed.data.argsort()
+        size = -(-len(runs) // BUCKETS[layout])
+        groups = [pad_sequence(list(group), padding_value=-1) for group in itertools.batched(runs, size)]
+        rows = torch.cat([group.flatten() for group in groups])
+        return [group.clamp(min=0) for group in groups], rows.argsort()[-len(self.owner) :]
 
-    def encode(self, lstm, padded, packed):
-        if not packed:
-            return lstm(padded)[0]
-        return pad_packed_sequence(lstm(pack_padded_sequence(padded, self.lengths, enforce_sorted=False))[0])[0]
+    def encode(self, lstm, rows, layout, backward):
+        calls, places = self.plan(layout, backward)
+        if layout == "packed":
+            states = lstm(calls._replace(data=rows.index_select(0, calls.data)))[0].data
+        else:
+            states = torch.cat([lstm(F.embedding(group, rows))[0].flatten(0, 1) for group in calls])
+        return states.index_select(0, places)
+
+    def sum(self, rows):
+        return rows.new_zeros(len(self.lengths), rows.shape[1]).index_add(0, self.owner, rows)
+
+    def softmax(self, logits):
+        powers = logits.exp()
+        return powers / self.sum(powers).index_select(0, self.owner)
+
+
+def thin(sentence):
+    return [token for token in sentence if random.random() >= TOKEN_DROPOUT] or sentence
 
 
 class Batch:
-    def __init__(self, chats):
-        turns = [turn for chat in chats for turn in chat]
-        self.tokens = sum(map(len, turns))
-        thinned = [[token for token in turn if random.random() >= TOKEN_DROPOUT] or turn for turn in turns]
-        self.words = Runs(thinned)
-        self.distinct, self.words.rows = self.words.rows.unique(return_inverse=True)
-        whole, prefixes, forward_states = [], [], []
-        for column, chat in enumerate(chats):
-            first = whole[-1].stop if whole else 0
-            whole.append(range(first, first + len(chat)))
-            for length in range(len(chat), 0, -((len(chat) + MOST_PREFIXES - 1) // MOST_PREFIXES)):
-                prefixes.append(whole[-1][:length][::-1])
-                forward_states.append([step * len(chats) + column for step in reversed(range(length))])
-        self.chats, self.prefixes, self.forward_states = Runs(whole), Runs(prefixes), Runs(forward_states)
-        self.look_back = torch.rand(len(turns), LOOK_BACK)
-        self.look_ahead = torch.rand(*self.prefixes.rows.shape, LOOK_AHEAD)
-        self.labels = torch.rand(len(chats), 1).round()
-        self.risks = torch.rand(len(prefixes)).round()
-        self.reasons = torch.randint(REASONS, (len(prefixes),))
-        self.causes = torch.rand(self.prefixes.padding.shape).round()
-        self.cause_weights = (~self.prefixes.padding).float()
+    def __init__(self, examples):
+        messages = [message for example in examples for message in example]
+        self.tokens = sum(len(sentence) for message in messages for sentence in message["sentences"])
+        thinned = [[thin(sentence) for sentence in message["sentences"]] for message in messages]
+        sentences = [sentence for message in thinned for sentence in message]
+        self.distinct, self.token_rows = torch.tensor(list(itertools.chain(*sentences))).unique(return_inverse=True)
+        self.sentences = Runs([len(sentence) for sentence in sentences])
+        self.messages = Runs([sum(map(len, message)) for message in thinned])
+        if CLASSES:
+            self.moments = Runs([len(example) for example in examples])
+            self.classes = torch.randint(CLASSES, (len(examples),))
+        else:
+            self.add_moments(messages, examples)
+
+    def add_moments(self, messages, chats):
+        """A chat is scored after each message. Its turns are then each given by their latest message."""
+        rows, moments, customers = itertools.count(), [], []
+        for chat in chats:
+            turns = []
+            for message, row in zip(chat, rows):
+                turns = (turns[:-1] if message["isReply"] else turns) + [row]
+                moments.append(turns)
+                customers.append(customers[-1] if message["isReply"] else row)
+        self.moments = Runs([len(turns) for turns in moments])
+        self.moment_rows = torch.tensor(list(itertools.chain(*moments)))
+        self.customers = torch.tensor(customers)
+        self.is_reply = torch.tensor([[float(message["isReply"])] for message in messages])
+        self.look_back = torch.rand(len(messages), LOOK_BACK)
+        self.look_ahead = torch.rand(len(self.moment_rows), LOOK_AHEAD)
+        self.signals = torch.rand(len(self.sentences.lengths), SIGNALS).round()
+        self.word_shares = torch.rand(len(self.token_rows), 1)
+        self.risks_and_signals = torch.rand(len(moments), 1 + SIGNALS_IN_CONTEXT).round()
+        self.reasons = torch.randint(REASONS, (len(moments),))
+        self.causes = torch.rand(len(self.moment_rows), 1).round()
 
 
-class Attention(nn.Module):
-    def __init__(self):
+class Level(nn.Module):
+    def __init__(self, inputs, look_ahead=0):
         super().__init__()
-        self.keys, self.context = nn.Linear(ENCODED, ENCODED), nn.Linear(ENCODED, 1, bias=False)
+        self.onward, self.backward = nn.LSTM(inputs, HIDDEN), nn.LSTM(inputs + look_ahead, HIDDEN)
+        self.keys, self.context = nn.Linear(ENCODED, KEYS), nn.Linear(KEYS, 1, bias=False)
 
-    def forward(self, states, runs):
-        logits = self.context(self.keys(states).tanh()).masked_fill(runs.padding, -1e9)
-        return F.dropout((logits.softmax(0) * states).sum(0), DROPOUT)
+    def forward(self, rows, runs, layout, look_ahead=None):
+        """Each row's state and attention logit."""
+        with_look_ahead = rows if look_ahead is None else torch.cat([rows, look_ahead], 1)
+        halves = runs.encode(self.onward, rows, layout, False), runs.encode(self.backward, with_look_ahead, layout, True)
+        states = torch.cat(halves, 1)
+        return states, self.context(self.keys(states).tanh())
 
 
 class Han(nn.Module):
     def __init__(self):
         super().__init__()
-        self.words = nn.LSTM(EMBEDDING, HIDDEN, bidirectional=True)
-        self.word_attention, self.turn_attention = Attention(), Attention()
+        self.table = nn.Embedding(MODEL["vocabulary"], EMBEDDING, sparse=True).requires_grad_(CLASSES > 0)
+        self.words = Level(EMBEDDING)
 
-    def turn_vectors(self, batch, packed):
-        embedded = batch.words.gather(F.dropout(TABLE[batch.distinct], DROPOUT))
-        return self.word_attention(batch.words.encode(self.words, embedded, packed), batch.words)
+    def read(self, batch, layout):
+        embedded = F.dropout(self.table(batch.distinct), EMBEDDING_DROPOUT)
+        return self.words(embedded.index_select(0, batch.token_rows), batch.sentences, layout)
 
 
-class Paper(Han):
+class Documents(Han):
     def __init__(self):
         super().__init__()
-        self.turns, self.output = nn.LSTM(ENCODED, HIDDEN, bidirectional=True), nn.Linear(ENCODED, 1)
+        self.sentences = Level(ENCODED)
+        self.hidden, self.output = nn.Linear(ENCODED, ENCODED), nn.Linear(ENCODED, CLASSES)
 
-    def forward(self, batch, packed):
-        states = batch.chats.encode(self.turns, batch.chats.gather(self.turn_vectors(batch, packed)), packed)
-        return F.binary_cross_entropy_with_logits(self.output(self.turn_attention(states, batch.chats)), batch.labels)
+    def forward(self, batch, layout):
+        states, logits = self.read(batch, layout)
+        vectors = F.dropout(batch.sentences.sum(batch.sentences.softmax(logits) * states), DROPOUT)
+        states, logits = self.sentences(vectors, batch.moments, layout)
+        documents = F.dropout(batch.moments.sum(batch.moments.softmax(logits) * states), DROPOUT)
+        return F.cross_entropy(self.output(self.hidden(documents).tanh()), batch.classes, label_smoothing=0.1)
 
 
-class Default(Han):
-    """A loss on every prefix. The forward direction runs once a chat, and only the backward one once a prefix."""
-
+class Chats(Han):
     def __init__(self):
         super().__init__()
-        self.onward = nn.LSTM(ENCODED + LOOK_BACK, HIDDEN)
-        self.backward = nn.LSTM(ENCODED + LOOK_BACK + LOOK_AHEAD, HIDDEN)
-        self.output, self.cause = nn.Linear(ENCODED, 1 + REASONS), nn.Linear(ENCODED, 1)
+        self.signals, self.content, self.meaning = (nn.Linear(ENCODED, outputs) for outputs in (SIGNALS, 1, MEANING))
+        self.turns = Level(2 * ENCODED + LOOK_BACK, LOOK_AHEAD)
+        self.output = nn.Linear(2 * ENCODED + LOOK_BACK, 1 + SIGNALS_IN_CONTEXT + REASONS)
+        self.cause = nn.Linear(ENCODED, 1)
 
-    def forward(self, batch, packed):
-        turns = torch.cat([self.turn_vectors(batch, packed), batch.look_back], 1)
-        onward = batch.chats.encode(self.onward, batch.chats.gather(turns), packed)
-        reversed_turns = torch.cat([batch.prefixes.gather(turns), batch.look_ahead], 2)
-        backward = batch.prefixes.encode(self.backward, reversed_turns, packed)
-        states = torch.cat([batch.forward_states.gather(onward.flatten(0, 1)), backward], 2)
-        scores = self.output(self.turn_attention(states, batch.prefixes))
+    def forward(self, batch, layout):
+        states, logits = self.read(batch, layout)
+        signals = self.signals(batch.sentences.sum(batch.sentences.softmax(logits) * states))
+        word_attention = batch.messages.softmax(logits)
+        vectors = batch.messages.sum(word_attention * states)
+        # A user's chats have no labels for these two, so they feed only the repetition features.
+        with torch.no_grad():
+            self.content(states)
+            self.meaning(vectors)
+
+        vectors = F.dropout(vectors, DROPOUT)
+        turns = torch.cat([vectors.index_select(0, batch.customers), vectors * batch.is_reply, batch.look_back], 1)
+        states, logits = self.turns(turns.index_select(0, batch.moment_rows), batch.moments, layout, batch.look_ahead)
+        attention = batch.moments.softmax(logits)
+        chats = torch.cat([batch.moments.sum(attention * states), states.index_select(0, batch.moments.last)], 1)
+        scores = self.output(torch.cat([F.dropout(chats, DROPOUT), batch.look_back], 1))
         return (
-            F.binary_cross_entropy_with_logits(scores[:, 0], batch.risks)
-            + F.cross_entropy(scores[:, 1:], batch.reasons)
-            + F.binary_cross_entropy_with_logits(self.cause(states), batch.causes, batch.cause_weights)
+            F.binary_cross_entropy_with_logits(signals, batch.signals)
+            - (batch.word_shares * word_attention.log()).mean()
+            + F.binary_cross_entropy_with_logits(scores[:, :-REASONS], batch.risks_and_signals)
+            + F.cross_entropy(scores[:, -REASONS:], batch.reasons)
+            + F.binary_cross_entropy_with_logits(self.cause(states), batch.causes)
+            - (batch.causes * attention.log()).mean()
         )
 
 
-def epoch(preset, layout, threads):
+def tokens_a_second(layout, threads, batches):
     torch.set_num_threads(threads)
-    model = {"paper": Paper, "default": Default}[preset]()
-    optimiser = torch.optim.AdamW(model.parameters(), lr=4e-3, weight_decay=0.05, fused=True)
+    chosen = all_batches[:batches]
+    for batch, backward in itertools.product(chosen, (False, True)):
+        batch.sentences.plan(layout, backward)
+        batch.moments.plan(layout, backward)
+    model = Documents() if CLASSES else Chats()
+    dense = [weights for weights in model.parameters() if weights is not model.table.weight]
+    optimisers = [torch.optim.AdamW(dense, lr=3e-3, weight_decay=0.05, fused=True)]
+    if CLASSES:
+        optimisers.append(torch.optim.Adagrad(model.table.parameters(), lr=0.03))
     start = time.perf_counter()
-    for batch in batches:
-        optimiser.zero_grad()
-        model(batch, layout == "packed").backward()
-        nn.utils.clip_grad_norm_(model.parameters(), 1.0, foreach=True)
-        optimiser.step()
-    return sum(batch.tokens for batch in batches) / (time.perf_counter() - start)
+    for batch in chosen:
+        model.zero_grad()
+        model(batch, layout).backward()
+        nn.utils.clip_grad_norm_(dense, 1.0, foreach=True)
+        for optimiser in optimisers:
+            optimiser.step()
+    return sum(batch.tokens for batch in chosen) / (time.perf_counter() - start)
 
 
 torch.set_flush_denormal(True)
+torch.sparse.check_sparse_tensor_invariants.disable()
 random.seed(1)
-shuffled = random.sample(setup["chats"], len(setup["chats"]))
-batches = [Batch(shuffled[first : first + BATCH_SIZE]) for first in range(0, len(shuffled), BATCH_SIZE)]
+random.shuffle(setup["examples"])
+all_batches = [Batch(examples) for examples in itertools.batched(setup["examples"], BATCH_SIZE)]
 print(json.dumps(torch.__version__), flush=True)
 for line in sys.stdin:
-    print(epoch(**json.loads(line)), flush=True)
+    print(tokens_a_second(**json.loads(line)), flush=True)
