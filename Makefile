@@ -14,13 +14,22 @@ PORT ?= 8080
 TESTS ?= tests/*.test.js
 
 features := $(if $(FEATURES),--features $(FEATURES))
-wasm_crate := -p turnlight-wasm --target wasm32-unknown-unknown
-packaged := dist/turnlight-wasm.js dist/turnlight-wasm_bg.wasm LICENSE-APACHE LICENSE-MIT docs/model-card.md
+wasm_target := wasm32-unknown-unknown
+wasm_crate := -p turnlight-wasm --target $(wasm_target)
+packaged := dist/turnlight-wasm.js dist/turnlight-wasm_bg.wasm crates/model/bundled.safetensors \
+	LICENSE-APACHE LICENSE-MIT docs/model-card.md
 # What rustc emits for this target, and SIMD from .cargo/config.toml.
 wasm_features := $(addprefix --enable-,simd bulk-memory multivalue mutable-globals \
 	nontrapping-float-to-int reference-types sign-ext)
 # Rust keeps nothing in the first kilobyte of memory, and saying so lets loads take their offsets for free.
 optimise = wasm-opt -O2 --low-memory-unused --strip-debug --strip-producers $(wasm_features) $(1) -o $(1)
+
+# Trunk has compiled both engines, in the profile $(1), but binds only the page's.
+define fill_package
+cp $(packaged) pkg/
+wasm-bindgen --target web --no-typescript --out-dir pkg target/$(wasm_target)/$(1)/turnlight-scorer.wasm
+sh scripts/stamp.sh pkg turnlight-scorer
+endef
 
 .PHONY: help setup demo serve page offline cli web release build test test-rust test-browser lint
 
@@ -37,7 +46,7 @@ serve: setup ## Serve dist/ as it is, on PORT
 
 page: setup ## Build dist/ and pkg/ quickly, unoptimised
 	trunk build $(features)
-	cp $(packaged) pkg/
+	$(call fill_package,debug)
 
 offline: page ## The same, and dist/turnlight-offline.html
 	node scripts/offline.js dist
@@ -50,7 +59,8 @@ web: setup ## Build dist/ and pkg/ as they ship
 	@bash scripts/setup.sh wasm-opt
 	trunk build --release --cargo-profile web $(features)
 	$(call optimise,dist/turnlight-wasm_bg.wasm)
-	cp $(packaged) pkg/
+	$(call fill_package,web)
+	$(call optimise,pkg/turnlight-scorer_bg.wasm)
 	node scripts/offline.js dist
 
 release: ## Build target/release/turnlight

@@ -2,7 +2,7 @@ import js from "@eslint/js";
 import globals from "globals";
 
 export default [
-  { ignores: ["dist", "target", "pkg/turnlight-wasm.js"] },
+  { ignores: ["dist", "target", "pkg/turnlight-wasm.js", "pkg/turnlight-scorer.js"] },
   js.configs.recommended,
   { rules: { eqeqeq: ["error", "smart"], "no-var": "error", "prefer-const": "error" } },
   { languageOptions: { globals: globals.browser } },

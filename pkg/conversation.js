@@ -1,5 +1,5 @@
 // The element without a DOM; turnlight.d.ts documents it.
-import { isStarted, rawModels } from "./engine.js";
+import { engine } from "./engine.js";
 import { Session, settingsText } from "./session.js";
 import { RawSession } from "./turnlight-wasm.js";
 
@@ -25,7 +25,7 @@ export class Conversation extends EventTarget {
     const [unknown] = Object.keys(others);
     if (unknown) throw new TypeError(`Conversation takes { model, threshold, rules, lang }, and no \`${unknown}\``);
     const settings = settingsText({ threshold, rules, lang });
-    if (isStarted()) RawSession.check(settings);
+    if (engine.isStarted) RawSession.check(settings);
     this.#open().configure(settings);
     this.#open().useModel(sourceOf(model));
   }
@@ -90,7 +90,7 @@ export class Conversation extends EventTarget {
 /** @param {ConversationOptions["model"]} model */
 function sourceOf(model = "") {
   if (typeof model === "string" || model instanceof URL) return String(model);
-  const raw = rawModels.get(model);
+  const raw = engine.rawModels.get(model);
   if (!raw) throw new TypeError("`model` must be a URL, or come from `await Model.load()` and not be freed");
   return raw.share();
 }

@@ -1,6 +1,6 @@
 // Defines <turnlight-chat>; element.d.ts documents it. It joins a Session to a view, both in Rust.
-import { discard, messageOf } from "./engine.js";
 import { languageOf, loadingIn, unwatchLanguage, watchLanguage } from "./language.js";
+import { discard, messageOf } from "./loader.js";
 import { Session, attributeText, settingsText } from "./session.js";
 import { RawView } from "./turnlight-wasm.js";
 

@@ -1,6 +1,7 @@
 // Follows one desk's conversation: it loads the model, passes updates to Rust and paces the scoring.
 // It touches no DOM.
-import { discard, isTrap, loadModel, messageOf, startEngine } from "./engine.js";
+import { engine, startEngine } from "./engine.js";
+import { discard, isTrap, messageOf } from "./loader.js";
 import { RawModel, RawSession } from "./turnlight-wasm.js";
 
 /** @import { ChatTurn, TranscriptOptions } from "./turnlight.js" */
@@ -22,7 +23,7 @@ const models = new Map();
  */
 function modelAt(url) {
   if (typeof url !== "string") return Promise.resolve(url);
-  const loading = models.get(url) ?? (url ? loadModel(url) : (async () => RawModel.bundled())());
+  const loading = models.get(url) ?? (url ? engine.loadModel(url) : (async () => RawModel.bundled())());
   models.set(url, loading);
   loading.catch(() => models.delete(url));
   return loading;

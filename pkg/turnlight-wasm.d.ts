@@ -1,31 +1,16 @@
-// Internal: what crates/wasm exports. Kept here so that the glue can be checked without a build.
+// Internal: what the whole engine exports besides.
+import { RawModel as SharedRawModel } from "./turnlight-scorer.js";
 import type { Analysis, Brief, ConversationEvents } from "./turnlight.js";
 
-/** Names the build. scripts/stamp.sh adds it, here and to the wasm. */
-export const BUILD: string;
-export default function start(options: { module_or_path: WebAssembly.Module }): Promise<unknown>;
-export function useTapeReader(reader: { read(tape: Float64Array): unknown }): void;
+export { BUILD, RawScorer, default, useTapeReader } from "./turnlight-scorer.js";
+
 export function initSync(options: { module: WebAssembly.Module }): unknown;
 export function readInWorkers(startWorker: () => Worker): void;
 export function readForPage(job: string, files: Uint8Array[]): void;
 export function mountPage(root: Element): void;
 
-export class RawModel {
-  constructor(bytes: Uint8Array);
+export class RawModel extends SharedRawModel {
   static bundled(): RawModel;
-  share(): RawModel;
-  info(): string;
-  free(): void;
-}
-
-export class RawScorer {
-  constructor(model: RawModel);
-  static bundled(): RawScorer;
-  push(text: string): Analysis;
-  reply(text: string): Analysis;
-  truncate(turns: number): Analysis;
-  analysis(): Analysis;
-  free(): void;
 }
 
 export type SessionEvent = {

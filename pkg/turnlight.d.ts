@@ -86,7 +86,7 @@ export class Model {
   private constructor();
   /** The model inside the package. Needs `init()`. */
   static bundled(): Model;
-  /** Reads a file that `turnlight train` wrote. Calls `init()` if nothing has. */
+  /** Reads a file that `turnlight train` wrote. Starts the engine if nothing has. */
   static load(source: Source): Promise<Model>;
   readonly info: ModelInfo;
   /** Releases the model, once the Scorers that use it are freed too. */

@@ -1,7 +1,7 @@
 // The packed package under Node, each bundler and React.
 import assert from "node:assert/strict";
 import { mkdirSync, readFileSync, readdirSync, symlinkSync } from "node:fs";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { before, test } from "node:test";
 import { promisify } from "node:util";
 import * as vite8 from "vite";
@@ -10,7 +10,7 @@ import * as vite7 from "vite7";
 import webpack from "webpack";
 import { installPackage } from "./support/app.js";
 import { FAILING, hostPage } from "./support/hosts.js";
-import { assertClose, chatOf, newPage, openPage, repoPath, scoreWithCli, shownTurns } from "./support/index.js";
+import { assertClose, chatOf, newPage, openPage, repoPath, scoreWithCli, shownTurns, startServer } from "./support/index.js";
 
 const { app, run, write } = installPackage();
 const [expected] = scoreWithCli([chatOf(FAILING)]);
@@ -24,6 +24,12 @@ const appScript = (main, element) => `
   await globalThis.document?.querySelector("turnlight-chat").setTranscript(${JSON.stringify(chatOf(FAILING))});
   globalThis.analysis = analysis;
   console.log(JSON.stringify(analysis));`;
+const scorerScript = (entry) => `
+  import init, { Scorer } from "${entry}";
+  await init();
+  const scorer = new Scorer({ id: "chat" });
+  globalThis.analysis = ${JSON.stringify(FAILING)}.map((text) => scorer.push(text)).at(-1);
+  console.log(JSON.stringify(globalThis.analysis));`;
 const appPage = (script) => hostPage("<turnlight-chat></turnlight-chat>", `<link rel="icon" href="data:,"><script type="module" src="./${script}"></script>`);
 
 before(() => {
@@ -31,10 +37,18 @@ before(() => {
   write("index.html", appPage("main.js"));
   write("plain.js", appScript("./node_modules/turnlight/turnlight.js", "./node_modules/turnlight/element.js"));
   write("plain.html", appPage("plain.js"));
+  write("alone.js", scorerScript("turnlight/scorer"));
+  write("alone.html", appPage("alone.js"));
+  write("plain-alone.js", scorerScript("./node_modules/turnlight/scorer.js"));
+  write("plain-alone.html", appPage("plain-alone.js"));
 });
 
-async function assertWorks(page) {
+async function assertScores(page) {
   assertClose(await (await page.waitForFunction(() => window.analysis)).jsonValue(), expected);
+}
+
+async function assertWorks(page) {
+  await assertScores(page);
   assert.deepEqual(await shownTurns(page), FAILING);
 }
 
@@ -43,10 +57,35 @@ test("it brings its licences and no other package", () => {
   assert.match(readFileSync(join(app, "node_modules/turnlight/LICENSE-MIT"), "utf8"), /Permission is hereby granted/);
 });
 
-test("it works in Node", () => assertClose(JSON.parse(run(process.execPath, "main.js")), expected));
+test("both entries work in Node", () => {
+  for (const script of ["main.js", "alone.js"]) assertClose(JSON.parse(run(process.execPath, script)), expected);
+});
 
 test("it works from a plain module script", async (t) => {
   await assertWorks(await openPage(t, { path: "plain.html", server: { root: app, base: "/app/" } }));
+});
+
+const SMALL_ENGINE = "node_modules/turnlight/turnlight-scorer_bg.wasm";
+const isLarge = (name) => /\.(wasm|safetensors)$/.test(name);
+
+test("turnlight/scorer works from a plain module script, and fetches only its own engine and model", async (t) => {
+  const { url, requests } = await startServer(t, { root: app });
+  const page = await newPage(t);
+  await page.goto(`${url}plain-alone.html`);
+  await assertScores(page);
+  assert.deepEqual(requests.filter(isLarge).map((path) => basename(path)).sort(), ["bundled.safetensors", basename(SMALL_ENGINE)]);
+});
+
+test("turnlight/scorer fetches its engine again if the cache holds another build's", async (t) => {
+  const files = { "blank.html": hostPage(""), [SMALL_ENGINE]: Buffer.from("\0asm\x01\0\0\0") };
+  const { url, requests } = await startServer(t, { root: app, cached: true, files });
+  const page = await newPage(t);
+  await page.goto(`${url}blank.html`);
+  await page.evaluate(async (path) => void (await (await fetch(path)).arrayBuffer()), SMALL_ENGINE);
+  delete files[SMALL_ENGINE];
+  await page.goto(`${url}plain-alone.html`);
+  await assertScores(page);
+  assert.equal(requests.filter((path) => path.endsWith(SMALL_ENGINE)).length, 2);
 });
 
 for (const { build, createServer, version } of [vite6, vite7, vite8]) {
@@ -65,14 +104,25 @@ for (const { build, createServer, version } of [vite6, vite7, vite8]) {
     await server.listen();
     await page.goto(server.resolvedUrls.local[0]);
     await assertWorks(page);
+    await page.goto(`${server.resolvedUrls.local[0]}alone.html`);
+    await assertScores(page);
+  });
+
+  test(`turnlight/scorer works in an app built by Vite ${version}, which leaves the whole engine out`, async (t) => {
+    await build({ ...config, base: "./", build: { target: "es2022", rollupOptions: { input: join(app, "alone.html") } } });
+    await assertScores(await openPage(t, { path: "alone.html", server: { root: join(app, "dist"), base: "/app/" } }));
+    assert.match(readdirSync(join(app, "dist/assets")).filter(isLarge).sort().join(" "), /^bundled\S+ turnlight-scorer\S+$/);
   });
 }
 
 test("it works in an app built by webpack", async (t) => {
   const root = join(app, "webpack");
-  const stats = await promisify(webpack)({ mode: "production", context: app, entry: "./main.js", output: { path: root }, performance: false });
+  const entry = { main: "./main.js", alone: "./alone.js" };
+  const stats = await promisify(webpack)({ mode: "production", context: app, entry, output: { path: root }, performance: false });
   assert.equal(stats.toString("errors-warnings"), "webpack compiled successfully");
-  await assertWorks(await openPage(t, { server: { root, base: "/app/", files: { "index.html": appPage("main.js") } } }));
+  const server = { root, base: "/app/", files: { "index.html": appPage("main.js"), "alone.html": appPage("alone.js") } };
+  await assertWorks(await openPage(t, { server }));
+  await assertScores(await openPage(t, { path: "alone.html", server }));
 });
 
 test("it works in React with TypeScript", async (t) => {
@@ -113,7 +163,12 @@ test("its types accept right use and refuse wrong use", () => {
     "typed.ts",
     `import init, { Conversation, Model, Scorer, type Analysis } from "turnlight";
     import "turnlight/element";
+    import initAlone, * as alone from "turnlight/scorer";
     await init();
+    await initAlone({ model: "m" });
+    const reason: alone.Reason | null = new alone.Scorer({ model: alone.Model.bundled() }).push("hi").reason;
+    // @ts-expect-error
+    alone.Conversation;
     const analysis: Analysis = new Scorer({ model: await Model.load("m") }).push("hi");
     const { reasons, priority, need, failed_replies } = new Scorer().reply("Pardon?");
     const numbers: (number | null)[] = [reasons[0].turn, priority, need, ...failed_replies];

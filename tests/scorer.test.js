@@ -5,6 +5,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
+import initAlone, * as alone from "../pkg/scorer.js";
 import startRaw, { RawScorer } from "../pkg/turnlight-wasm.js";
 import init, { Model, Scorer } from "../pkg/turnlight.js";
 import { CALM, EAGER_MODEL, FAILING, MODEL_BYTES } from "./support/hosts.js";
@@ -22,6 +23,25 @@ test("a Scorer needs init, and a failed init can be tried again", async () => {
   await assert.rejects(init({ wasm: new Uint8Array(8) }), /engine could not be loaded/);
   await init();
   assert.deepEqual(new Scorer().analysis().risk, []);
+});
+
+test("turnlight/scorer needs init too, names the file that failed, and then scores as the main entry does", async () => {
+  assert.throws(() => new alone.Scorer(), /await init\(\)/);
+  await assert.rejects(initAlone({ wasm: repoPath("pkg/turnlight-wasm_bg.wasm") }), /engine could not be loaded.*another build/);
+  await assert.rejects(initAlone({ model: "missing.safetensors" }), /missing.safetensors could not be loaded: ENOENT/);
+  assert.throws(() => alone.Model.bundled(), /await init\(\)/);
+  const eager = await alone.Model.load(EAGER_MODEL);
+  assert.equal(new alone.Scorer({ model: eager }).push(CALM[0]).escalate, true);
+
+  await Promise.all([init(), initAlone()]);
+  assert.deepEqual(alone.Model.bundled().info, Model.bundled().info);
+  alone.Model.bundled().free();
+  const [small, whole] = [new alone.Scorer(), new Scorer()];
+  for (const text of [...FAILING, ...HOSTILE_TEXTS]) {
+    assertClose(small.push(text), whole.push(text));
+    assertClose(small.reply("Sorry, I didn't get that."), whole.reply("Sorry, I didn't get that."));
+  }
+  assert.throws(() => new Scorer({ model: eager }), /same entry/);
 });
 
 test("native equals wasm, field for field, within 1e-4", async () => {

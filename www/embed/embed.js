@@ -1,6 +1,6 @@
 // The iframe page: passes messages between its parent and one <turnlight-chat>.
 import "../element.js";
-import { messageOf } from "../engine.js";
+import { messageOf } from "../loader.js";
 
 const CHATWOOT_REQUEST = "chatwoot-dashboard-app:fetch-info";
 const CHATWOOT_POLL_MS = 2000;

@@ -1,4 +1,4 @@
-//! What `Model` and `Scorer` in `pkg/turnlight.js` wrap.
+//! What `Model` and `Scorer` in `pkg/classes.js` wrap.
 
 use std::sync::Arc;
 
@@ -20,11 +20,6 @@ impl RawModel {
     pub fn new(bytes: &[u8]) -> Result<Self, JsError> {
         memory::ensure_room_to_load(bytes.len())?;
         Ok(Self(Arc::new(Model::from_bytes(bytes)?)))
-    }
-
-    /// The embedded model.
-    pub fn bundled() -> Result<Self, JsError> {
-        Ok(Self(Model::bundled()?))
     }
 
     /// Another share, which outlasts this one.
@@ -49,11 +44,6 @@ impl RawScorer {
     pub fn new(model: &RawModel) -> Result<Self, JsError> {
         memory::ensure_room_to_score("", 0)?;
         Ok(Self(Scorer::new(model.0.clone())?))
-    }
-
-    /// A scorer on the embedded model.
-    pub fn bundled() -> Result<Self, JsError> {
-        Self::new(&RawModel::bundled()?)
     }
 
     /// Scores the next customer turn.

@@ -51,7 +51,7 @@ thread_local! {
     static CROSSING: RefCell<Option<(Tape, TapeReader)>> = const { RefCell::new(None) };
 }
 
-/// Sets the reader. `pkg/engine.js` does so before anything else.
+/// Sets the reader. `pkg/loader.js` does so before anything else.
 #[wasm_bindgen(js_name = useTapeReader)]
 pub fn use_tape_reader(reader: TapeReader) {
     CROSSING.set(Some((Tape::default(), reader)));
