@@ -22,7 +22,8 @@ packaged := dist/turnlight-wasm.js dist/turnlight-wasm_bg.wasm crates/model/bund
 wasm_features := $(addprefix --enable-,simd bulk-memory multivalue mutable-globals \
 	nontrapping-float-to-int reference-types sign-ext)
 # Rust keeps nothing in the first kilobyte of memory, and saying so lets loads take their offsets for free.
-optimise = wasm-opt -O2 --low-memory-unused --strip-debug --strip-producers $(wasm_features) $(1) -o $(1)
+# Sorted by name, the copies of a generic function lie together, and gzip finds them.
+optimise = wasm-opt -O2 --low-memory-unused --reorder-functions-by-name --strip-debug --strip-producers $(wasm_features) $(1) -o $(1)
 
 # Trunk has compiled both engines, in the profile $(1), but binds only the page's.
 define fill_package

@@ -103,6 +103,16 @@ test("out of memory, a Scorer says so, keeps its chat, and works again once othe
   assert.equal(turns, 2);
 });
 
+test("a text of more tokens than its length suggests is refused in time too", () => {
+  const failures = withLittleMemory(`
+    const growing = (word) => failureOf(() => {
+      const scorer = new Scorer();
+      for (let words = 100; ; words *= 1.2) scorer.truncate(0), scorer.push(word.repeat(words));
+    });
+    console.log(JSON.stringify(["xqzjvkwqxqzjvkwq ", "XQ "].map(growing)));`);
+  for (const failure of failures) assert.match(failure, /^Turnlight is out of memory/);
+});
+
 test("if wasm stops in mid-call for want of memory, a session says so and starts afresh", () => {
   const { message, turns, incomplete } = withLittleMemory(`
     const session = new Session({ onchange() {}, onevent() {}, onstop() {} });

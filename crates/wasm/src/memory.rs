@@ -3,16 +3,21 @@
 
 use std::hint::black_box;
 
+use turnlight_model::Tokenizer;
 use wasm_bindgen::JsError;
 
 /// Enough for the bundled model and the words of a few hundred chats.
-const STARTING_HEAP_BYTES: usize = 8 << 20;
+const STARTING_HEAP_BYTES: usize = 16 << 20;
 /// What scoring takes for a moment, apart from the new text: at the least, for each earlier turn,
-/// and for each new token.
+/// and for each new token, half of which is its cached projection.
 const BASE_BYTES: usize = 1 << 20;
 const BYTES_A_TURN: usize = 16 << 10;
 const BYTES_A_TOKEN: usize = 4 << 10;
-/// A loaded model is this many times the size of its file.
+/// A byte makes about one token at most. For a longer text than this, that asks for too much room,
+/// so its tokens are counted.
+const SHORT_TEXT_BYTES: usize = 1000;
+const BYTES_TO_TOKENISE_A_BYTE: usize = 64;
+/// Opening a model takes up to this many times the size of its file.
 const MODEL_GROWTH: usize = 4;
 
 #[cfg(target_family = "wasm")]
@@ -25,20 +30,22 @@ pub fn grow_once() {
 }
 
 /// Fails unless there is room to read `text` in a chat of `turns` turns.
-pub fn ensure_room_to_score(text: &str, turns: usize) -> Result<(), JsError> {
-    let for_text = likely_tokens(text).saturating_mul(BYTES_A_TOKEN);
-    ensure(for_text.saturating_add(BASE_BYTES + turns * BYTES_A_TURN))
+pub fn ensure_room_to_score(
+    text: &str,
+    tokenizer: &Tokenizer,
+    turns: usize,
+) -> Result<(), JsError> {
+    let mut tokens = text.len();
+    if text.len() > SHORT_TEXT_BYTES {
+        ensure(text.len() * BYTES_TO_TOKENISE_A_BYTE)?;
+        tokens = tokenizer.tokenize(text).ids.len();
+    }
+    ensure(BASE_BYTES + turns * BYTES_A_TURN + tokens * BYTES_A_TOKEN)
 }
 
 /// Fails unless there is room to open a model file of this size.
 pub fn ensure_room_to_load(file_bytes: usize) -> Result<(), JsError> {
     ensure(file_bytes.saturating_mul(MODEL_GROWTH))
-}
-
-/// A token for each word, each four letters and each other character, which errs on the high side.
-fn likely_tokens(text: &str) -> usize {
-    let letters = text.bytes().filter(u8::is_ascii_alphabetic).count();
-    text.chars().count() - letters + letters / 4
 }
 
 fn ensure(bytes: usize) -> Result<(), JsError> {

@@ -35,40 +35,44 @@ impl RawModel {
 
 /// One chat's scorer.
 #[wasm_bindgen]
-pub struct RawScorer(Scorer);
+pub struct RawScorer {
+    scorer: Scorer,
+    model: Arc<Model>,
+}
 
 #[wasm_bindgen]
 impl RawScorer {
     /// A scorer on `model`.
     #[wasm_bindgen(constructor)]
     pub fn new(model: &RawModel) -> Result<Self, JsError> {
-        memory::ensure_room_to_score("", 0)?;
-        Ok(Self(Scorer::new(model.0.clone())?))
+        let model = model.0.clone();
+        memory::ensure_room_to_score("", model.parts().vocabulary().tokenizer(), 0)?;
+        Ok(Self { scorer: Scorer::new(model.clone())?, model })
     }
 
     /// Scores the next customer turn.
     pub fn push(&mut self, text: &str) -> Result<JsValue, JsError> {
         self.ensure_room_for(text)?;
-        self.0.push(text)?;
+        self.scorer.push(text)?;
         Ok(self.analysis())
     }
 
     /// Adds the bot's reply to the last turn.
     pub fn reply(&mut self, text: &str) -> Result<JsValue, JsError> {
         self.ensure_room_for(text)?;
-        self.0.reply(text)?;
+        self.scorer.reply(text)?;
         Ok(self.analysis())
     }
 
     /// Forgets all but the first `turns` turns.
     pub fn truncate(&mut self, turns: usize) -> JsValue {
-        self.0.truncate(turns);
+        self.scorer.truncate(turns);
         self.analysis()
     }
 
     /// The analysis of the turns so far.
     pub fn analysis(&self) -> JsValue {
-        to_js(&self.0.analysis())
+        to_js(&self.scorer.analysis())
     }
 
     fn ensure_room_for(&self, text: &str) -> Result<(), JsError> {
@@ -76,6 +80,7 @@ impl RawScorer {
         if text.chars().nth(MAX_TURN_CHARS).is_some() {
             return Ok(());
         }
-        memory::ensure_room_to_score(text, self.0.trace().steps().len())
+        let tokenizer = self.model.parts().vocabulary().tokenizer();
+        memory::ensure_room_to_score(text, tokenizer, self.scorer.trace().steps().len())
     }
 }
