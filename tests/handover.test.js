@@ -72,13 +72,13 @@ async function openChatwoot(t, options) {
     if (status === 200) chatwoot.calls.push({ id: Number(id), action, ...body });
     response.writeHead(status).end("{}");
   });
-  const receiver = await createReceiver({ url, token: "token", secret: "secret", retryMs: [0], log: () => {}, ...options });
+  const receiver = await createReceiver({ url, token: "token", secret: "secret", gatherMs: 0, retryMs: [0], log: () => {}, ...options });
   const hook = await listen(t, receiver.listener);
-  async function send(event, { secret = "secret", age = 0 } = {}) {
+  async function send(event, { secret = "secret", age = 0, settle = true } = {}) {
     const [body, timestamp] = [typeof event === "string" ? event : JSON.stringify(event), Math.floor(Date.now() / 1000) - age];
     const signature = `sha256=${createHmac("sha256", secret).update(`${timestamp}.${body}`).digest("hex")}`;
     const { status } = await fetch(hook, { method: "POST", body, headers: { "x-chatwoot-timestamp": timestamp, "x-chatwoot-signature": signature } });
-    await receiver.idle();
+    if (settle) await receiver.idle();
     return status;
   }
   return { chatwoot, receiver, send, actions: () => chatwoot.calls.map(({ action }) => action) };
@@ -95,6 +95,7 @@ const says = (id, content, { chat = 7, status = "pending", ...more } = {}) => ({
   conversation: { id: chat, status, created_at: 1_700_000_000, meta: { sender: { name: "Imogen Hale" } }, messages: [{ id }] },
   ...more,
 });
+const becomes = (status, lastId) => ({ event: "conversation_status_changed", id: 7, status, messages: [{ id: lastId, account_id: 1 }] });
 const DEMAND = "this is useless, let me talk to a human";
 const HANDOVER = ["messages", "toggle_priority", "toggle_status"];
 
@@ -137,6 +138,36 @@ test("a failing call is tried again, holds up no other, and repeats none", async
   assert.match(chatwoot.calls[2].content, /Rule “Weekend”/);
 });
 
+test("the note waits for webhooks that were overtaken", async (t) => {
+  const { chatwoot, send } = await openChatwoot(t, { gatherMs: 3000 });
+  await send(says(2, DEMAND), { settle: false });
+  await send(says(1, CALM[0]));
+  assert.match(chatwoot.calls[0].content, /turn 1\): ".*open on Saturday[^]*turn 2\): ".*talk to a human/);
+});
+
+test("a call that failed never reopens a chat that a person has taken", async (t) => {
+  for (const [status, expected] of [["open", HANDOVER.slice(0, 2)], ["resolved", []], ["snoozed", []]]) {
+    const { chatwoot, send, actions } = await openChatwoot(t);
+    chatwoot.fails = () => true;
+    await send(says(1, DEMAND));
+    chatwoot.fails = () => false;
+    await send(becomes(status, 1));
+    await send(says(1, DEMAND));
+    assert.deepEqual(actions(), expected, status);
+  }
+});
+
+test("a chat that comes back to the bot is handed over again, and old webhooks change nothing", async (t) => {
+  const [first, second] = [says(1, DEMAND), says(9, "it is on Saturday")];
+  const between = [becomes("open", 1), becomes("resolved", 2), becomes("pending", 9)];
+  for (const events of [[first, ...between, second], [first, second, ...between]]) {
+    const { chatwoot, send, actions } = await openChatwoot(t, { scoring: { rules } });
+    for (const event of [...events, ...events]) await send(event);
+    assert.deepEqual(actions(), [...HANDOVER, ...HANDOVER]);
+    assert.doesNotMatch(chatwoot.calls[3].content, /talk to a human/);
+  }
+});
+
 test("only fresh, signed webhooks are heard, and a bad one harms no other", async (t) => {
   const { send, actions } = await openChatwoot(t);
   const demand = says(1, DEMAND);
@@ -150,9 +181,10 @@ test("only fresh, signed webhooks are heard, and a bad one harms no other", asyn
 });
 
 test("it forgets the quietest chats to stay within its budget", async (t) => {
-  const { receiver, send, actions } = await openChatwoot(t, { mostBytes: 10_000 });
+  const { chatwoot, receiver, send, actions } = await openChatwoot(t, { mostBytes: 10_000 });
   for (let chat = 1; chat <= 30; chat++) await send(says(1, CALM[0], { chat }));
   assert.ok(receiver.heldBytes() > 0 && receiver.heldBytes() <= 10_000);
   await send(says(60, DEMAND, { chat: 1 }));
   assert.deepEqual(actions(), HANDOVER);
+  assert.match(chatwoot.calls[0].content, /may be incomplete/);
 });

@@ -5,14 +5,16 @@ const MOST_MESSAGES = 200;
 const OVERHEAD_BYTES = 500;
 
 export class Chat {
-  /** The calls still to make, once it has escalated. @type {import("./chatwoot.js").Call[] | undefined} */
-  calls;
+  /** The calls still to make. @type {Set<import("./chatwoot.js").Call>} */
+  calls = new Set();
   /** Its work so far, so that webhooks that come together are handled one by one. */
   queue = Promise.resolve();
   /** @type {Map<number, any>} */
   #messages = new Map();
   /** Messages up to this id belong to a session that the bot no longer has. */
   #settledAt = 0;
+  /** The last message before the latest handover. */
+  #handedOverAt = 0;
   #about = {};
 
   /**
@@ -29,13 +31,13 @@ export class Chat {
    * @param {any} conversation
    */
   hear(event, conversation) {
-    if (this.calls) return;
     const isMessage = event.event.startsWith("message_");
     if (isMessage) this.#keep(event);
     // Chatwoot keeps a conversation pending while a bot has it. Ids grow, so they order the webhooks too.
     if (conversation.status !== "pending") {
-      const latest = conversation.messages?.at(-1)?.id ?? Math.max(0, ...this.#messages.keys());
-      this.#settledAt = Math.max(this.#settledAt, latest, isMessage ? event.id : 0);
+      const latest = Math.max(conversation.messages?.at(-1)?.id ?? this.#ids().at(-1) ?? this.#settledAt, isMessage ? event.id : 0);
+      this.#settledAt = Math.max(this.#settledAt, latest);
+      if (latest >= this.#handedOverAt) this.#dropCalls(conversation.status);
     }
     this.#about = { created_at: conversation.created_at, meta: { sender: { name: conversation.meta?.sender?.name } } };
     for (const [index, id] of this.#ids().reverse().entries()) {
@@ -43,21 +45,33 @@ export class Chat {
     }
   }
 
-  /** The bot's session in the shape of Chatwoot's API, which Turnlight reads; null if there is none. */
+  /** The bot's session in the shape of Chatwoot's API, which Turnlight reads; null if there is none to judge. */
   get transcript() {
     const messages = this.#ids().map((id) => this.#messages.get(id));
-    return messages.length > 0 ? { id: this.id, ...this.#about, messages } : null;
+    const isHandedOver = this.#handedOverAt > this.#settledAt;
+    return messages.length > 0 && !isHandedOver ? { id: this.id, ...this.#about, messages } : null;
   }
 
-  /** @param {import("./chatwoot.js").Call[]} calls */
-  escalate(calls) {
-    this.calls = calls;
-    this.#messages.clear();
+  /**
+   * @param {import("./chatwoot.js").Call[]} calls
+   * @param {number} lastId The last message that was judged. A person may have taken the chat since.
+   */
+  escalate(calls, lastId) {
+    if (lastId <= this.#settledAt) return;
+    this.calls = new Set(calls);
+    this.#handedOverAt = lastId;
   }
 
   get bytes() {
-    const held = [this.#about, this.calls ?? [], ...this.#messages.values()];
+    const held = [this.#about, [...this.calls], ...this.#messages.values()];
     return held.reduce((sum, part) => sum + OVERHEAD_BYTES + 2 * JSON.stringify(part).length, 0);
+  }
+
+  /** @param {string} status A person who has the chat can still use the note, but nothing may reopen it. */
+  #dropCalls(status) {
+    for (const call of this.calls) {
+      if (status !== "open" || call.action === "toggle_status") this.calls.delete(call);
+    }
   }
 
   #ids() {

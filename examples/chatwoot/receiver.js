@@ -1,4 +1,4 @@
-// Follows Chatwoot's webhooks, and hands each chat that escalates to a person, once.
+// Follows Chatwoot's webhooks, and hands each chat that escalates to a person, once each time the bot has it.
 import { setTimeout as sleep } from "node:timers/promises";
 import init, { Conversation } from "turnlight";
 import { Chats } from "./chats.js";
@@ -15,11 +15,12 @@ const MOST_BODY_BYTES = 1_000_000;
  * @param {string} options.token The agent bot's access token.
  * @param {string} options.secret What Chatwoot signs its webhooks with.
  * @param {import("turnlight").ConversationOptions} [options.scoring]
+ * @param {number} [options.gatherMs] The wait for webhooks that were overtaken, before a chat is judged.
  * @param {number[]} [options.retryMs] The wait before each further try of the calls that failed.
  * @param {number} [options.mostBytes] The budget for all chats.
  * @param {(line: string) => void} [options.log] It never hears a customer's words.
  */
-export async function createReceiver({ url, token, secret, scoring, retryMs = [1000, 5000, 30_000, 120_000], mostBytes = 64e6, log = console.error }) {
+export async function createReceiver({ url, token, secret, scoring, gatherMs = 1000, retryMs = [1000, 5000, 30_000, 120_000], mostBytes = 64e6, log = console.error }) {
   await init();
   // Bad rules should stop the server now, and not at the first chat.
   new Conversation(scoring).free();
@@ -35,7 +36,7 @@ export async function createReceiver({ url, token, secret, scoring, retryMs = [1
     try {
       await conversation.setTranscript(transcript);
       const { analysis, note } = conversation;
-      if (analysis?.escalate && note) chat.escalate(handoverCalls(note, analysis.priority));
+      if (analysis?.escalate && note) chat.escalate(handoverCalls(note, analysis.priority), transcript.messages.at(-1).id);
     } finally {
       conversation.free();
     }
@@ -44,18 +45,17 @@ export async function createReceiver({ url, token, secret, scoring, retryMs = [1
   /** @param {Chat} chat One call's failure holds up no other, and none that succeeded is made again. */
   async function handOver(chat) {
     for (const wait of [0, ...retryMs]) {
-      if (!chat.calls?.length) return;
+      if (chat.calls.size === 0) return;
       await sleep(wait);
-      const failed = [];
+      // A webhook may drop calls at any moment, and the loop then skips them.
       for (const call of chat.calls) {
         try {
           await post({ url, token }, chat, call);
+          chat.calls.delete(call);
         } catch (error) {
           log(`Conversation ${chat.id}: ${call.action} failed: ${error}`);
-          failed.push(call);
         }
       }
-      chat.calls = failed;
     }
   }
 
@@ -64,6 +64,7 @@ export async function createReceiver({ url, token, secret, scoring, retryMs = [1
     if (waiting.has(chat)) return;
     waiting.add(chat);
     const work = async () => {
+      await sleep(gatherMs);
       waiting.delete(chat);
       await judge(chat);
       await handOver(chat);
