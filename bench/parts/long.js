@@ -23,7 +23,7 @@ async function opening(turns) {
   });
 }
 
-/** Every chat has a cause, so each is also scored without each of its turns. */
+/** Every chat has a cause, so each is also scored without some of its turns. */
 function evaluating(chats, turns) {
   const labels = { escalate: true, escalate_at: turns, causes: [turns] };
   const labelled = Array.from({ length: chats }, (_, index) => ({ chat: { ...longChat(turns, index * turns).chat, ...labels } }));

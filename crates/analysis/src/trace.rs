@@ -31,6 +31,8 @@ pub struct Evidence {
 pub struct Reading {
     /// Its words, in order. Empty if the model has no attention.
     pub words: Vec<Word>,
+    /// The bytes of each sentence, as the model divided the text.
+    pub sentences: Vec<Range<usize>>,
     /// Whether the text is mostly unknown to the model.
     pub unreadable: bool,
     /// The earlier turn, from 1, that this one restates.

@@ -1,3 +1,5 @@
+use std::collections::BTreeSet;
+
 use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
 use turnlight_analysis::{Analysis, Thresholds, Trace};
@@ -5,9 +7,9 @@ use turnlight_chat::{Chat, Exchange};
 
 use crate::{Estimate, Intervals, auc};
 
-/// Leaving each turn out scores a chat once for every turn, so longer chats go without.
-const MOST_TURNS_TO_LEAVE_OUT: usize = 100;
-const MOST_BYTES_TO_LEAVE_OUT: usize = 50_000;
+/// Each turn that is left out costs a pass over the chat, so only this many of its causes are, and
+/// this many of its other turns.
+const MOST_LEFT_OUT: usize = 12;
 
 /// A way to rank the turns of a chat as causes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -67,13 +69,13 @@ pub struct CauseAucs {
 }
 
 impl CauseAucs {
-    /// Judges a traced chat. `None`, with no call to `rescore`, unless it has both turns that are
-    /// labelled as causes and turns that are not. `rescore` traces the chat less one turn.
+    /// Judges a traced chat. `None` unless it has both turns that are labelled as causes and turns
+    /// that are not. `risks_without` gives the last risk of some turns without each of some indices.
     pub fn new<E>(
         chat: &Chat,
         trace: &Trace,
         thresholds: &Thresholds,
-        mut rescore: impl FnMut(&[Exchange]) -> Result<Trace, E>,
+        risks_without: impl Fn(&[Exchange], &BTreeSet<usize>) -> Result<Vec<f32>, E>,
     ) -> Result<Option<Self>, E> {
         let Some(causes) = &chat.causes else { return Ok(None) };
         let texts: Vec<&str> = chat.scored_texts().collect();
@@ -82,55 +84,60 @@ impl CauseAucs {
         if !can_rank(texts.len()) {
             return Ok(None);
         }
-        let mut risks_without = Vec::new();
-        let bytes: usize = texts.iter().map(|text| text.len()).sum();
-        if texts.len() <= MOST_TURNS_TO_LEAVE_OUT && bytes <= MOST_BYTES_TO_LEAVE_OUT {
-            let turns = chat.exchanges();
-            for turn in 0..turns.len() {
-                let shorter = rescore(&[&turns[..turn], &turns[turn + 1..]].concat())?;
-                risks_without.push(shorter.steps().iter().map(|step| step.risk.into()).collect());
-            }
-        }
+        let turns = chat.exchanges();
         let judge = |analysis: &Analysis| {
-            Column::ALL.map(|column| {
-                let scores = scores(column, analysis, &texts, &risks_without);
-                auc(&scores.into_iter().zip(is_cause.iter().copied()).collect::<Vec<_>>())
-            })
+            let is_cause = &is_cause[..analysis.risk.len()];
+            let left_out = sample(is_cause);
+            let risks = risks_without(&turns[..is_cause.len()], &left_out)?;
+            Ok(Column::ALL.map(|column| {
+                let scored: Vec<(f64, bool)> = match scores(column, analysis, &texts) {
+                    Some(scores) => scores.into_iter().zip(is_cause.iter().copied()).collect(),
+                    // The risk with every turn is the same for all, so it does not affect their ranks.
+                    None => (risks.iter().zip(&left_out))
+                        .map(|(&risk, &turn)| (-f64::from(risk), is_cause[turn]))
+                        .collect(),
+                };
+                auc(&scored)
+            }))
         };
         let whole = trace.analysis(thresholds);
         let escalated = (whole.escalate_at.filter(|&turn| can_rank(turn)))
             .map(|turn| trace.analysis_at(turn, thresholds));
         Ok(Some(Self {
-            last_turn: judge(&whole),
-            at_escalation: escalated.as_ref().map(judge),
+            last_turn: judge(&whole)?,
+            at_escalation: escalated.as_ref().map(judge).transpose()?,
             uniform_at_escalation: escalated
                 .is_some_and(|at| at.uniform && !at.attention.is_empty()),
         }))
     }
 }
 
-/// A column's score for each turn of an analysis of two turns or more.
-fn scores(
-    column: Column,
-    analysis: &Analysis,
-    texts: &[&str],
-    risks_without: &[Vec<f64>],
-) -> Vec<f64> {
+/// The indices of the turns to leave out: of each kind, the middle of each of some equal stretches.
+fn sample(is_cause: &[bool]) -> BTreeSet<usize> {
+    let mut sample = BTreeSet::new();
+    for kind in [true, false] {
+        let turns: Vec<usize> =
+            (0..is_cause.len()).filter(|&turn| is_cause[turn] == kind).collect();
+        let stretches = turns.len().min(MOST_LEFT_OUT);
+        sample.extend((0..stretches).map(|at| turns[(2 * at + 1) * turns.len() / (2 * stretches)]));
+    }
+    sample
+}
+
+/// A column's score for each turn of an analysis, unless the chat must be scored again for that.
+fn scores(column: Column, analysis: &Analysis, texts: &[&str]) -> Option<Vec<f64>> {
     let turns = analysis.risk.len();
-    match column {
+    Some(match column {
         Column::Cause => analysis.cause.clone(),
         Column::Switch => analysis.switch.clone(),
         Column::PaperRule if analysis.uniform => analysis.switch.clone(),
         Column::Attention | Column::PaperRule => analysis.attention.clone(),
-        // The risk with every turn is the same for all, so it does not affect their ranks.
-        Column::LeaveOneOut => {
-            risks_without.iter().take(turns).map(|risk| -risk[turns - 2]).collect()
-        }
+        Column::LeaveOneOut => return None,
         Column::LatestTurn => (0..turns).map(|turn| turn as f64).collect(),
         Column::LongestTurn => {
             texts[..turns].iter().map(|text| text.chars().count() as f64).collect()
         }
-    }
+    })
 }
 
 /// Cause AUC at each moment that matters.

@@ -1,5 +1,6 @@
 //! Whole evaluations of small made-up traces, whose figures can be worked out by hand.
 
+use std::collections::BTreeSet;
 use std::convert::Infallible;
 
 use turnlight_analysis::{Reading, Step, Thresholds, Trace, Word};
@@ -33,10 +34,10 @@ fn risky(risks: &[f32], escalate: Option<bool>) -> (Chat, Trace) {
     (chat(texts, escalate), trace(risks.iter().map(|&risk| step(risk, &[]))))
 }
 
-/// A model whose risk is 0.3 for each "bad" so far.
-fn count_bad(texts: &[Exchange]) -> Result<Trace, Infallible> {
-    let bad = |turns| texts[..turns].iter().filter(|turn| turn.text == "bad").count();
-    Ok(trace((1..=texts.len()).map(|turns| step(0.3 * bad(turns) as f32, &[]))))
+/// A model whose risk is 0.3 for each "bad".
+fn count_bad(turns: &[Exchange], left_out: &BTreeSet<usize>) -> Result<Vec<f32>, Infallible> {
+    let bad = |gap| (0..turns.len()).filter(|&at| at != gap && turns[at].text == "bad").count();
+    Ok(left_out.iter().map(|&gap| 0.3 * bad(gap) as f32).collect())
 }
 
 fn evaluate(chats: &[(Chat, Trace)]) -> Evaluation {
@@ -106,7 +107,7 @@ fn causes_are_ranked_at_the_last_turn_and_at_the_escalation_turn() {
 #[test]
 fn only_chats_with_causes_are_scored_again() {
     let (chat, trace) = risky(&[0.1, 0.9], Some(true));
-    assert_eq!(CauseAucs::new(&chat, &trace, &THRESHOLDS, |_| Err("scored again")), Ok(None));
+    assert_eq!(CauseAucs::new(&chat, &trace, &THRESHOLDS, |_, _| Err("scored again")), Ok(None));
 }
 
 #[test]
@@ -202,11 +203,16 @@ fn documents_are_averaged_over_the_classes_that_occur() {
 }
 
 #[test]
-fn a_chat_of_very_long_turns_is_not_scored_again_for_each() {
-    let texts = ["bad", &"a".repeat(50_000)];
-    let chat = Chat { causes: Some(vec![1]), ..chat(&texts, Some(true)) };
-    let aucs = CauseAucs::new(&chat, &count_bad(&chat.exchanges()).unwrap(), &THRESHOLDS, |_| {
-        Err("rescored")
-    });
-    assert!(aucs.unwrap().is_some());
+fn a_long_chat_leaves_out_its_causes_and_an_even_spread_of_the_rest() {
+    let mut texts = ["ok"; 122];
+    texts[..2].fill("bad");
+    let chat = Chat { causes: Some(vec![1, 2]), ..chat(&texts, Some(true)) };
+    let calm = trace(texts.map(|_| step(0.1, &[])));
+    let rescore = |turns: &[Exchange], left_out: &BTreeSet<usize>| {
+        assert_eq!(*left_out, [0, 1].into_iter().chain((7..122).step_by(10)).collect());
+        count_bad(turns, left_out)
+    };
+    let causes = Vec::from_iter(CauseAucs::new(&chat, &calm, &THRESHOLDS, rescore).unwrap());
+    let aucs = Evaluation::new(&[], &causes, &THRESHOLDS, SEEDED).cause_auc;
+    assert_eq!(aucs.last_turn.of(Column::LeaveOneOut).value, Some(1.0));
 }

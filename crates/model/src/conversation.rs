@@ -1,5 +1,7 @@
 //! Scores a chat as it grows. A new message is read once; only the turn level's backward half is run again.
 
+mod without;
+
 use turnlight_analysis::{Evidence, Reading, Step, Trace};
 use turnlight_chat::{Reason, Signal};
 
@@ -12,6 +14,7 @@ use crate::message::Said;
 use crate::numbers::{highest, sigmoid};
 use crate::ops::{Matrix, Pass, Resume, ranges};
 use crate::reader::{Reader, Understood};
+use crate::sketch::Sketch;
 
 /// Messages that arrive together are scored together, in groups whose moments and text stay about this small.
 const ROWS_AT_ONCE: usize = 256;
@@ -74,6 +77,10 @@ impl Conversation {
         }
     }
 
+    pub fn context(&self) -> &Context {
+        &self.context
+    }
+
     pub fn truncate(&mut self, turns: usize) {
         self.trace.truncate(turns);
         self.asked.truncate(turns);
@@ -102,25 +109,6 @@ impl Conversation {
         }
     }
 
-    /// Reads each message, less any boilerplate.
-    fn read(&self, reader: &Reader, messages: &[Said]) -> Vec<Understood> {
-        let mut previous = self.asked.last().map_or("", |asked| &asked.text);
-        let (mut parts, mut starts) =
-            (Vec::with_capacity(messages.len()), Vec::with_capacity(messages.len()));
-        for said in messages {
-            let mut own = 0..said.text.len();
-            if !said.is_reply && reader.parts.config().two_sided {
-                own = own_part(reader, previous, &said.text);
-                previous = &said.text;
-            }
-            starts.push(own.start);
-            parts.push(Said { text: said.text[own].into(), is_reply: said.is_reply });
-        }
-        let mut understood = reader.read(&parts);
-        understood.iter_mut().zip(starts).for_each(|(read, start)| read.shift(start));
-        understood
-    }
-
     /// Reads messages, and appends the turn level's input and features after each.
     fn take_in(
         &mut self,
@@ -131,33 +119,58 @@ impl Conversation {
     ) -> Vec<Moment> {
         let config = reader.parts.config();
         let mut moments = Vec::with_capacity(messages.len());
-        for (said, read) in messages.iter().zip(self.read(reader, messages)) {
-            if said.is_reply {
-                inputs.extend(&self.asked.last().expect("a reply follows a turn").vector);
-                inputs.extend(&read.vector);
-            } else {
-                inputs.extend(&read.vector);
-                if config.two_sided {
-                    inputs.resize(inputs.len() + read.vector.len(), 0.0);
-                }
-                self.asked.push(Asked { text: said.text.to_string(), vector: read.vector });
-            }
-            self.context.push(read.sketch, said.is_reply);
+        let previous = self.asked.last().map_or("", |asked| &asked.text);
+        for (said, read) in messages.iter().zip(read(reader, previous, messages)) {
+            let look_back = self.write_input(config, said, read.vector, read.sketch, inputs);
             if config.repetition_features {
-                let start = inputs.len();
-                self.context.write_look_back(inputs);
-                self.context.write_moment(&inputs[start..], features);
+                self.context.write_moment(&inputs[look_back..], features);
             }
             let turns = self.asked.len();
-            let sentences = read.sentences.into_iter().map(|bytes| &said.text[bytes]);
+            let sentences = read.sentences.iter().map(|bytes| &said.text[bytes.clone()]);
             let reading = (!said.is_reply).then(|| Reading {
                 words: read.words,
                 unreadable: reader.parts.vocabulary().cannot_read(&said.text, sentences),
                 repeats: self.context.restated_by(turns - 1),
+                sentences: read.sentences.clone(),
             });
             moments.push(Moment { turns, reading, evidence: read.evidence });
         }
         moments
+    }
+
+    /// Adds a message, and appends the turn level's input. Returns where its look-back features begin.
+    fn write_input(
+        &mut self,
+        config: &Config,
+        said: &Said,
+        vector: Vec<f32>,
+        sketch: Sketch,
+        inputs: &mut Vec<f32>,
+    ) -> usize {
+        if said.is_reply {
+            inputs.extend(&self.asked.last().expect("a reply follows a turn").vector);
+            inputs.extend(&vector);
+        } else {
+            inputs.extend(&vector);
+            if config.two_sided {
+                inputs.resize(inputs.len() + vector.len(), 0.0);
+            }
+            self.asked.push(Asked { text: said.text.to_string(), vector });
+        }
+        self.context.push(sketch, said.is_reply);
+        let start = inputs.len();
+        if config.repetition_features {
+            self.context.write_look_back(inputs);
+        }
+        start
+    }
+
+    /// Runs the forward turn LSTM on. `replaces` says which inputs take the place of the one before.
+    fn look_back(&mut self, reader: &Reader, inputs: Matrix, replaces: &[bool]) -> Rows<Matrix> {
+        let turns = &reader.parts.han().turns;
+        let resume = Resume { states: &mut self.forward_states, replaces };
+        let projected = turns.project(inputs.into_tensor(&reader.device));
+        turns.look_back(projected, &[replaces.len()], Pass::Resume(resume)).map(Matrix::from_tensor)
     }
 
     fn predict(
@@ -169,10 +182,7 @@ impl Conversation {
     ) -> Prediction {
         let han = reader.parts.han();
         let replaces: Vec<bool> = moments.iter().map(|moment| moment.reading.is_none()).collect();
-        let resume = Resume { states: &mut self.forward_states, replaces: &replaces };
-        let projected = han.turns.project(inputs.into_tensor(&reader.device));
-        let new = han.turns.look_back(projected, &[moments.len()], Pass::Resume(resume));
-        let new = new.map(Matrix::from_tensor);
+        let new = self.look_back(reader, inputs, &replaces);
 
         let lengths: Vec<usize> = moments.iter().map(|moment| moment.turns).collect();
         let encoded = self.encoded.get_or_insert_with(|| new.empty_like(0));
@@ -190,28 +200,13 @@ impl Conversation {
     fn record(
         &mut self,
         config: &Config,
-        moment: Moment,
+        mut moment: Moment,
         scores: &[f32],
         logits: &[f32],
         causes: &[f32],
     ) {
-        let (reasons, signals) = scores[1..].split_at(config.reasons.len());
-        let (mut risk, mut reason) =
-            (sigmoid(scores[0]), config.reasons.get(highest(reasons)).copied());
-        let mut evidence = moment.evidence;
-        for (signal, &logit) in SIGNALS_IN_CONTEXT.iter().zip(signals) {
-            if let Some(found) = evidence.iter_mut().find(|found| found.signal == *signal) {
-                found.probability = sigmoid(logit);
-            }
-        }
-
-        if moment.turns > LONG_CHAT
-            && let Some((alarm, probability)) = loudest_alarm(&evidence)
-            && probability > risk
-        {
-            (risk, reason) = (probability, Some(alarm));
-        }
-
+        let (mut risk, mut reason) = judge(config, &mut moment, scores);
+        let evidence = moment.evidence;
         let mut step = match moment.reading {
             Some(reading) => {
                 let mut step = Step { reading, evidence, ..Step::default() };
@@ -247,6 +242,45 @@ impl Conversation {
         are_read
             && step.evidence_of(Signal::Repeat).is_none_or(|found| found.probability >= MAY_REPEAT)
     }
+}
+
+/// Reads each message, less any boilerplate, given the customer's turn before them.
+fn read<'a>(reader: &Reader, mut previous: &'a str, messages: &'a [Said]) -> Vec<Understood> {
+    let (mut parts, mut starts) =
+        (Vec::with_capacity(messages.len()), Vec::with_capacity(messages.len()));
+    for said in messages {
+        let mut own = 0..said.text.len();
+        if !said.is_reply && reader.parts.config().two_sided {
+            own = own_part(reader, previous, &said.text);
+            previous = &said.text;
+        }
+        starts.push(own.start);
+        parts.push(Said { text: said.text[own].into(), is_reply: said.is_reply });
+    }
+    let mut understood = reader.read(&parts);
+    understood.iter_mut().zip(starts).for_each(|(read, start)| read.shift(start));
+    understood
+}
+
+/// A moment's risk and reason. The signals that depend on the chat replace those in its evidence.
+fn judge(config: &Config, moment: &mut Moment, scores: &[f32]) -> (f32, Option<Reason>) {
+    let (reasons, signals) = scores[1..].split_at(config.reasons.len());
+    let (mut risk, mut reason) =
+        (sigmoid(scores[0]), config.reasons.get(highest(reasons)).copied());
+    let evidence = &mut moment.evidence;
+    for (signal, &logit) in SIGNALS_IN_CONTEXT.iter().zip(signals) {
+        if let Some(found) = evidence.iter_mut().find(|found| found.signal == *signal) {
+            found.probability = sigmoid(logit);
+        }
+    }
+
+    if moment.turns > LONG_CHAT
+        && let Some((alarm, probability)) = loudest_alarm(evidence)
+        && probability > risk
+    {
+        (risk, reason) = (probability, Some(alarm));
+    }
+    (risk, reason)
 }
 
 /// Of the reasons that one message is enough for, the one that this evidence shows most.

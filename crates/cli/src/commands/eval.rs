@@ -5,7 +5,7 @@ mod tables;
 use std::io::Write;
 
 use anyhow::{Context, Result, bail, ensure};
-use turnlight_chat::{Chat, Document, Exchange};
+use turnlight_chat::{Chat, Document};
 use turnlight_metrics::{
     CauseAucs, Classified, DocumentEvaluation, Evaluation, Intervals, Summary,
 };
@@ -99,10 +99,12 @@ enum Scored {
 fn score_chat(model: &Model, chat: Chat) -> Result<Scored> {
     let chat = chat.cut_at_handoff();
     let thresholds = &model.info().thresholds;
-    let trace =
-        |turns: &[Exchange]| model.trace(turns.iter().cloned()).with_context(|| chat.id.clone());
-    let whole = trace(&chat.exchanges())?;
-    let causes = CauseAucs::new(&chat, &whole, thresholds, trace)?;
+    let id = || chat.id.clone();
+    let whole = model.trace(chat.exchanges()).with_context(id)?;
+    let causes = CauseAucs::new(&chat, &whole, thresholds, |turns, left_out| {
+        model.risks_without(turns, left_out)
+    })
+    .with_context(id)?;
     Ok(Scored::Chat(Summary::new(&chat, &whole, thresholds), causes.map(Box::new)))
 }
 

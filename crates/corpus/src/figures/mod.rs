@@ -33,7 +33,7 @@ impl<'a> Traced<'a> {
 
     /// Everything that `turnlight eval` reports of them.
     pub fn evaluate(&self, thresholds: &Thresholds, intervals: Intervals) -> Result<Evaluation> {
-        let rescore = |turns: &[Exchange]| self.model.trace(turns.iter().cloned());
+        let rescore = |turns: &[Exchange], left_out: &_| self.model.risks_without(turns, left_out);
         let causes = self
             .chats
             .par_iter()

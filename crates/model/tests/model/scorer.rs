@@ -100,3 +100,28 @@ fn at_any_threshold_an_escalation_has_a_cause_at_or_before_its_turn() {
         }
     }
 }
+
+#[test]
+fn the_risk_without_a_turn_is_that_of_the_shorter_chat() {
+    let model = Model::bundled().unwrap();
+    let signed =
+        ["hi", "no refund yet", "why", "well?"].map(|text| format!("{text}\nSent from my phone"));
+    let long = (0..5).flat_map(|seed| random_chat(&mut random(seed))).collect();
+    let random_chats = (0..20).map(|seed| random_chat(&mut random(seed)));
+    for chat in random_chats.chain([long, [&["hello".into()][..], &signed].concat()]) {
+        let turns = exchanges(&chat);
+        let slowly = |gap: usize| {
+            let shorter = model.trace([&turns[..gap], &turns[gap + 1..]].concat()).unwrap();
+            shorter.steps().last().map(|step| step.risk)
+        };
+        for step in [1, 3] {
+            let gaps = (0..turns.len()).step_by(step);
+            let quickly = model.risks_without(&turns, &gaps.clone().collect()).unwrap();
+            crate::support::assert_close(
+                &quickly,
+                &Vec::from_iter(gaps.filter_map(slowly)),
+                "risks",
+            );
+        }
+    }
+}
