@@ -146,8 +146,8 @@ export interface Brief {
   wants: Quote[];
   /** Whether the model found no request, so that `wants` is only how the chat began. */
   is_opening: boolean;
-  /** What went wrong: the model's reasons, the gravest first, and then your rules' hits. */
-  findings: { reasons: Reason[]; rule: string | null; quote: Quote; reply: Quote | null }[];
+  /** What went wrong: the model's reasons, the gravest first, and then your rules' hits. `times_sent` counts the reply. */
+  findings: { reasons: Reason[]; rule: string | null; quote: Quote; reply: Quote | null; times_sent: number }[];
   /** The key turns that are not quoted above. */
   other_key_turns: Quote[];
 }

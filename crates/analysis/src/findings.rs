@@ -8,6 +8,10 @@ use crate::{FoundReason, Step};
 const PRESENT: f32 = 0.5;
 /// Below this probability, a turn is not quoted as what the customer wants.
 const MAY_STATE_NEED: f32 = 0.3;
+/// From this one up, even a protest is.
+const CLEAR: f32 = 0.8;
+const PROTESTS: [Signal; 5] =
+    [Signal::Waiting, Signal::Human, Signal::Anger, Signal::Quit, Signal::Wrong];
 
 /// The turns, from 1, that have a signal.
 pub fn turns_with(signal: Signal, steps: &[Step]) -> impl Iterator<Item = usize> {
@@ -37,19 +41,28 @@ pub fn priority(risks: &[f64], escalates: bool, reasons: &[FoundReason]) -> f64 
     f64::from(tier) + risks.iter().copied().fold(0.0, f64::max).min(0.999_999)
 }
 
-/// Of the turns that state a need, the clearest. One that is a cause beats one that was answered.
+/// Whether a turn objects, asks for a person or only waits, whatever else it does.
+pub fn protests(step: &Step) -> bool {
+    PROTESTS.iter().any(|&signal| step.probability_of(signal) >= PRESENT)
+}
+
+/// The turns, from 1, that may state a need. A protest must clearly state one too.
+pub fn requests(steps: &[Step]) -> Vec<usize> {
+    let states_need = |step: &Step| {
+        step.probability_of(Signal::Need) >= if protests(step) { CLEAR } else { MAY_STATE_NEED }
+    };
+    (1..).zip(steps).filter(|(_, step)| states_need(step)).map(|(turn, _)| turn).collect()
+}
+
+/// The earliest request that went unmet, or else the earliest.
 pub fn need(steps: &[Step], causes: &[f32]) -> Option<usize> {
-    let mut best = None;
-    let mut best_score = 0.0;
-    for (index, step) in steps.iter().enumerate() {
-        let probability = step.probability_of(Signal::Need);
-        // Asking for a person does not say what for, and a request is fullest the first time.
-        let is_new =
-            1.0 - step.probability_of(Signal::Human).max(step.probability_of(Signal::Repeat));
-        let score = probability * is_new * (0.5 + causes.get(index).unwrap_or(&0.0));
-        if probability >= MAY_STATE_NEED && score > best_score {
-            (best, best_score) = (Some(index + 1), score);
-        }
-    }
-    best
+    let requests = requests(steps);
+    let is_unmet = |index: &usize| {
+        let turn = requests[*index];
+        let until_next = &steps[turn - 1..requests.get(index + 1).map_or(steps.len(), |it| it - 1)];
+        causes.get(turn - 1).is_some_and(|&cause| cause >= PRESENT)
+            || turns_with(Signal::Fail, until_next).next().is_some()
+            || until_next.iter().any(protests)
+    };
+    requests.get((0..requests.len()).find(is_unmet).unwrap_or(0)).copied()
 }

@@ -29,6 +29,10 @@ fn scored(lines: &[Line]) -> (Chat, Trace) {
         step.reading
             .words
             .extend(text.find("HUMAN").map(|at| Word { bytes: at..at + 5, weight: 1.0 }));
+        for sentence in text.split_inclusive(['.', '?']) {
+            let start = step.reading.sentences.last().map_or(0, |last| last.end);
+            step.reading.sentences.push(start..start + sentence.len());
+        }
         trace.push(step).unwrap();
         chat.turns.push(Turn::new(Role::Customer, text));
         chat.turns.extend((!reply.is_empty()).then(|| Turn::new(Role::Bot, reply)));
@@ -60,13 +64,14 @@ fn it_quotes_a_request_in_pieces_and_every_reason_with_the_gravest_first() {
         ("are you even\nreading these", "Pardon?", &[Signal::Anger]),
         ("a person, or I leave", "", &[Signal::Human, Signal::Quit]),
     ];
-    let expected = r#"Escalates at turn 4. Since then: the customer asked for a person.
-What they want (turn 2): "I want a refund"
-What they want (turn 3): "for the blender"
+    let expected = r#"Escalates at turn 4: the customer is angry. Turn 5: asked for a person.
+What they want:
+- turn 2: "I want a refund"
+- turn 3: "for the blender"
 What went wrong:
 - Asked for a person · Is about to leave (turn 5): "a person, or I leave"
-  Failed reply (turn 3): "We open at nine."
-- Is angry (turn 4): "are you even reading these""#;
+- Is angry (turn 4): "are you even reading these"
+  Failed reply (turn 3): "We open at nine.""#;
     assert_eq!(told(&lines, None), expected);
 }
 
@@ -74,7 +79,43 @@ What went wrong:
 fn urgent_leads_whenever_it_comes() {
     let lines: [Line; 2] =
         [("useless", "", &[Signal::Anger]), ("I smell gas", "", &[Signal::Urgent])];
-    assert!(told(&lines, None).starts_with("Urgent: the customer may be at risk."));
+    let verdict = "Urgent: the customer may be at risk (turn 2). Escalates at turn 1.";
+    assert_eq!(told(&lines, None).lines().next(), Some(verdict));
+}
+
+#[test]
+fn a_protest_is_not_what_they_want() {
+    let lines: [Line; 4] = [
+        ("hi", "", &[]),
+        ("I returned the boots", "", &[]),
+        ("no refund yet", "", &[Signal::Need]),
+        ("are you even reading these", "Pardon?", &[Signal::Anger, Signal::Waiting]),
+    ];
+    let told = told(&lines, None);
+    let wants = "- turn 2: \"I returned the boots\"\n- turn 3: \"no refund yet\"\nWhat went wrong";
+    assert!(told.contains(wants), "{told}");
+}
+
+#[test]
+fn a_long_message_is_quoted_at_its_request() {
+    let story = "We moved house in the spring and it has been a long year. ".repeat(5);
+    let request = "Could you send the last three invoices to my new address?";
+    let told = told(&[(&format!("{story}{request} {story}"), "", &[Signal::Need])], None);
+    assert!(told.contains(request) && !told.contains("spring"), "{told}");
+}
+
+#[test]
+fn a_reply_is_quoted_once_under_what_it_provoked() {
+    let lines: [Line; 3] = [
+        ("where is my bag", "Pardon?", &[Signal::Need, Signal::Fail]),
+        ("useless", "Pardon?", &[Signal::Anger, Signal::Fail]),
+        ("I am off", "Goodbye!", &[Signal::Quit]),
+    ];
+    let expected = r#"- Is about to leave (turn 3): "I am off"
+- Is angry · Is stuck with the bot (turn 2): "useless"
+  Failed reply, sent 2 times (turn 1): "Pardon?""#;
+    let told = told(&lines, None);
+    assert!(told.ends_with(expected), "{told}");
 }
 
 #[test]

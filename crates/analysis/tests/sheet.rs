@@ -87,6 +87,15 @@ fn key_turns_are_few_in_order_and_hold_the_escalation() {
 }
 
 #[test]
+fn key_turns_hold_the_gravest_reason() {
+    let reasons =
+        vec![turnlight_analysis::FoundReason { reason: turnlight_chat::Reason::Urgent, turn: 4 }];
+    let cause = vec![0.9, 0.9, 0.8, 0.1];
+    let analysis = Analysis { escalate_at: Some(2), reasons, cause, ..Default::default() };
+    assert_eq!(sheet::key_turns(&analysis), [1, 2, 4]);
+}
+
+#[test]
 fn the_column_that_the_badge_does_not_trust_is_never_deep() {
     for uniform in [false, true] {
         let (attention, switch) = (vec![1.0, 0.0, 0.0], vec![1.0, 0.0, 0.0]);

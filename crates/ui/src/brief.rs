@@ -28,7 +28,7 @@ pub fn brief(sheet: &Sheet, language: Language, onjump: &Callback<usize>) -> Htm
             finding.reasons.contains(&Reason::Urgent).then_some("tl-urgent"),
         );
         let label = html! { <><strong>{ finding.label(language) }</strong>{ " " }</> };
-        let failed = html! { <><em>{ language.say(Phrase::FailedReply) }</em>{ " " }</> };
+        let failed = html! { <><em>{ finding.reply_label(language) }</em>{ " " }</> };
         html! {
             <div {class}>
                 { link(&finding.quote, label) }

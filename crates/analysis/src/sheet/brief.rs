@@ -1,11 +1,13 @@
 //! What the customer wants and what went wrong, in the chat's own words.
 
+use std::ops::{Range, RangeInclusive};
+
 use serde::Serialize;
 use turnlight_chat::{Chat, Reason, Role, Signal, Stage};
 use turnlight_mask::ChatMask;
 
 use super::quote::MOST_LETTERS;
-use super::{Quote, key_turns, one_line};
+use super::{Quote, key_turns, one_line, request};
 use crate::{Analysis, FoundReason, Language, Phrase, RuleHit, Step, Trace, findings};
 
 /// A request that is sent in pieces is quoted in up to this many.
@@ -22,11 +24,25 @@ pub struct Finding {
     pub rule: Option<String>,
     /// The customer's words.
     pub quote: Quote,
-    /// The reply that failed, unless an earlier finding quotes it.
+    /// The reply that failed, unless it is quoted under another finding.
     pub reply: Option<Quote>,
+    /// How many times the bot sent that reply.
+    pub times_sent: usize,
 }
 
 impl Finding {
+    fn new(reasons: Vec<Reason>, quote: Quote) -> Self {
+        Self { reasons, rule: None, quote, reply: None, times_sent: 0 }
+    }
+
+    /// What its reply is, in a few words.
+    pub fn reply_label(&self, language: Language) -> String {
+        match self.times_sent {
+            0 | 1 => language.say(Phrase::FailedReply).into(),
+            times => language.fill(Phrase::FailedReplyAgain, &[&times]),
+        }
+    }
+
     /// What it is, in a few words.
     pub fn label(&self, language: Language) -> String {
         if let Some(rule) = &self.rule {
@@ -62,16 +78,17 @@ impl Brief {
             return Self::default();
         }
         let mut findings = source.findings();
-        findings.extend(analysis.rules.iter().map(|hit| source.finding_of_rule(hit)));
-        if let Some(turn) = analysis.escalate_at.filter(|_| findings.is_empty()) {
-            let (quote, reply) = (source.said(turn, None), source.last_failure(turn));
-            findings.push(Finding { reasons: Vec::new(), rule: None, quote, reply });
+        if findings.is_empty() && analysis.rules.is_empty() {
+            let unexplained = |turn| Finding::new(Vec::new(), source.gist(turn));
+            findings.extend(analysis.escalate_at.map(unexplained));
         }
+        source.add_replies(&mut findings);
+        findings.extend(analysis.rules.iter().map(|hit| source.finding_of_rule(hit)));
         let wants = source.wants();
         let quotes = wants.iter().chain(findings.iter().map(|finding| &finding.quote));
         let quoted: Vec<usize> = quotes.map(|quote| quote.turn).collect();
         let others = key_turns(analysis).into_iter().filter(|turn| !quoted.contains(turn));
-        let other_key_turns = others.map(|turn| source.said(turn, None)).collect();
+        let other_key_turns = others.map(|turn| source.gist(turn)).collect();
         Self { wants, is_opening: analysis.need.is_none(), findings, other_key_turns }
     }
 
@@ -95,14 +112,23 @@ impl Brief {
             format!("{label} ({}): \"{}\"", language.fill(Phrase::Turn, &[&quote.turn]), quote.text)
         };
         let heading = language.say(self.wants_heading());
-        let mut lines: Vec<_> = self.wants.iter().map(|quote| line(heading, quote)).collect();
+        let item = |quote: &Quote| {
+            format!("- {}: \"{}\"", language.fill(Phrase::Turn, &[&quote.turn]), quote.text)
+        };
+        let mut lines: Vec<_> = match &self.wants[..] {
+            [] => Vec::new(),
+            [only] => vec![line(heading, only)],
+            several => {
+                [format!("{heading}:")].into_iter().chain(several.iter().map(item)).collect()
+            }
+        };
         if !self.findings.is_empty() {
             lines.push(format!("{}:", language.say(Phrase::WentWrong)));
         }
         for finding in &self.findings {
             lines.push(format!("- {}", line(&finding.label(language), &finding.quote)));
-            let failed = language.say(Phrase::FailedReply);
-            lines.extend(finding.reply.iter().map(|reply| format!("  {}", line(failed, reply))));
+            let failed = finding.reply_label(language);
+            lines.extend(finding.reply.iter().map(|reply| format!("  {}", line(&failed, reply))));
         }
         let key_turn = language.say(Phrase::KeyTurn);
         lines.extend(
@@ -147,11 +173,15 @@ impl<'a> Source<'a> {
         &self.chat.turns[self.turns[turn - 1].message].text
     }
 
-    /// The sentence of a turn that shows a signal, or else the words that drew most attention.
-    fn said(&self, turn: usize, signal: Option<Signal>) -> Quote {
+    /// The sentence of a turn that shows a signal most, or all of it if the model cannot tell.
+    fn sentence(&self, turn: usize, signal: Signal) -> Range<usize> {
+        let evidence = self.steps.get(turn - 1).and_then(|step| step.evidence_of(signal));
+        evidence.map_or(0..self.text(turn).len(), |evidence| evidence.sentence.clone())
+    }
+
+    /// A sentence of a turn. A long one is cut around the word that drew most attention.
+    fn said(&self, turn: usize, sentence: Range<usize>) -> Quote {
         let (text, step) = (self.text(turn), self.steps.get(turn - 1));
-        let evidence = step.zip(signal).and_then(|(step, signal)| step.evidence_of(signal));
-        let sentence = evidence.map_or(0..text.len(), |evidence| evidence.sentence.clone());
         let words = step.iter().flat_map(|step| &step.reading.words);
         let heaviest = words
             .filter(|word| sentence.contains(&word.bytes.start))
@@ -176,11 +206,29 @@ impl<'a> Source<'a> {
         None
     }
 
-    /// The last reply that failed before the customer wrote a turn, or else the reply to it.
-    fn last_failure(&self, turn: usize) -> Option<Quote> {
-        let failed = &self.analysis.failed_replies;
-        let before = failed.iter().rfind(|&&failure| failure < turn);
-        self.reply(*before.or(failed.iter().find(|&&failure| failure == turn))?)
+    /// A turn's request: all of a short turn, and the sentences that state it in a long one.
+    fn request_in(&self, turn: usize) -> Vec<Quote> {
+        let text = self.text(turn);
+        // What shows a risk is quoted as that.
+        let alarm = self.shows(turn, Signal::Urgent).then(|| self.sentence(turn, Signal::Urgent));
+        if alarm.is_none() && text.chars().nth(MOST_LETTERS).is_none() {
+            return vec![self.said(turn, 0..text.len())];
+        }
+        let sentences = self.steps.get(turn - 1).map_or(&[][..], |step| &step.reading.sentences);
+        let mut topic = self.sentence(turn, Signal::Need);
+        if alarm.as_ref() == Some(&topic) {
+            topic = sentences.first().cloned().unwrap_or(topic);
+        }
+        let stated = request::stated(text, sentences, topic).into_iter();
+        let mut quotes: Vec<_> = stated.map(|sentence| self.said(turn, sentence)).collect();
+        quotes.dedup_by(|a, b| a.overlaps(b));
+        quotes
+    }
+
+    /// One quotation to stand for a turn.
+    fn gist(&self, turn: usize) -> Quote {
+        let mut quotes = self.request_in(turn);
+        quotes.swap_remove(quotes.iter().position(|it| request::asks(&it.text)).unwrap_or(0))
     }
 
     fn wants(&self) -> Vec<Quote> {
@@ -188,38 +236,38 @@ impl<'a> Source<'a> {
             let has_words =
                 |turn: &usize| self.text(*turn).split_whitespace().count() >= OPENING_WORDS;
             let last = self.analysis.escalate_at.map_or(self.turns.len(), |turn| turn - 1);
-            return vec![self.said((1..=last).find(has_words).unwrap_or(1), None)];
+            return self.request_in((1..=last).find(has_words).unwrap_or(1));
         };
-        // Messages with no reply between them are one request, where the log has replies at all.
+        let pieces = self.in_one_breath(need);
+        let turns = self.background(*pieces.start()).into_iter().chain(pieces);
+        turns.flat_map(|turn| self.request_in(turn)).collect()
+    }
+
+    /// A turn with the messages around it that no reply divides, where the log has replies at all.
+    fn in_one_breath(&self, turn: usize) -> RangeInclusive<usize> {
         let has_replies = self.turns.iter().any(|place| !place.replies.is_empty());
         let runs_on = |turn: usize| has_replies && self.turns[turn - 1].replies.is_empty();
-        let adds_to_it = |turn: usize| {
-            let others =
-                [Signal::Waiting, Signal::Human, Signal::Anger, Signal::Quit, Signal::Wrong];
-            self.text(turn).contains(' ') && !others.iter().any(|&signal| self.shows(turn, signal))
-        };
-        let (mut first, mut last) = (need, need);
+        let (mut first, mut last) = (turn, turn);
         while last - first + 1 < MOST_PIECES {
-            if last < self.turns.len() && runs_on(last) && adds_to_it(last + 1) {
+            if last < self.turns.len() && runs_on(last) && self.adds_to_request(last + 1) {
                 last += 1;
-            } else if first > 1 && runs_on(first - 1) && adds_to_it(first - 1) {
+            } else if first > 1 && runs_on(first - 1) && self.adds_to_request(first - 1) {
                 first -= 1;
             } else {
                 break;
             }
         }
-        // "Do you have a date?" means little without the earlier key turn that it follows up.
-        let is_restated =
-            self.steps.get(need - 1).is_some_and(|step| step.reading.repeats.is_some());
-        let first_key_turn = key_turns(self.analysis).first().copied();
-        let background =
-            first_key_turn.filter(|&turn| turn < first && !is_restated && adds_to_it(turn));
-        // A request may take several sentences, so one is picked only where there is no room for all.
-        let quote = |turn| {
-            let is_long = self.text(turn).chars().nth(MOST_LETTERS).is_some();
-            self.said(turn, is_long.then_some(Signal::Need))
-        };
-        background.into_iter().chain(first..=last).map(quote).collect()
+        first..=last
+    }
+
+    fn adds_to_request(&self, turn: usize) -> bool {
+        self.text(turn).contains(' ') && !self.steps.get(turn - 1).is_some_and(findings::protests)
+    }
+
+    /// The request before a turn that tells of a risk, and so may ask for nothing itself.
+    fn background(&self, turn: usize) -> Option<usize> {
+        let is_alarm = self.shows(turn, Signal::Urgent) && !request::asks(self.text(turn));
+        findings::requests(self.steps.get(..turn - 1)?).pop().filter(|_| is_alarm)
     }
 
     fn shows(&self, turn: usize, signal: Signal) -> bool {
@@ -229,46 +277,67 @@ impl<'a> Source<'a> {
     fn findings(&self) -> Vec<Finding> {
         let mut findings: Vec<Finding> = Vec::new();
         for &found in &self.analysis.reasons {
-            let (quote, mut reply) = self.evidence(found);
-            let is_new = |reply: &Quote| {
-                findings.iter().filter_map(|it| it.reply.as_ref()).all(|it| it.text != reply.text)
-            };
-            reply = reply.filter(is_new);
-            if found.reason == Reason::Stuck && reply.is_none() {
-                // Only a reply can show this reason, so it takes another that failed.
-                let failures = self.analysis.failed_replies.iter().rev();
-                reply = failures.filter_map(|&turn| self.reply(turn)).find(is_new);
-            }
-            if let Some(same) = findings.iter_mut().find(|it| it.quote.overlaps(&quote)) {
-                same.reasons.push(found.reason);
-                same.reply = same.reply.take().or(reply);
-            } else {
-                findings.push(Finding { reasons: vec![found.reason], rule: None, quote, reply });
+            let quote = self.evidence(found);
+            match findings.iter_mut().find(|it| it.quote.overlaps(&quote)) {
+                Some(same) => same.reasons.push(found.reason),
+                None => findings.push(Finding::new(vec![found.reason], quote)),
             }
         }
         findings
     }
 
-    /// The customer's words that show a reason, and the reply that led to them.
-    fn evidence(&self, FoundReason { reason, turn }: FoundReason) -> (Quote, Option<Quote>) {
+    /// The customer's words that show a reason.
+    fn evidence(&self, FoundReason { reason, turn }: FoundReason) -> Quote {
         let (signal, _) = reason.shown_by();
         // Risk may cross the threshold a turn or two after the words that are its reason.
         let shown = findings::turns_with(signal, self.steps).take_while(|&shown| shown <= turn);
         let turn = shown.last().unwrap_or(turn);
-        let reply = match reason {
-            Reason::Stuck => return (self.said(turn, None), self.reply(turn)),
+        match reason {
+            Reason::Stuck | Reason::Repeat => self.gist(turn),
+            _ => self.said(turn, self.sentence(turn, signal)),
+        }
+    }
+
+    /// Puts a failed reply under the first finding that came after it. One that is left without
+    /// takes the reply to its own turn, if that failed.
+    fn add_replies(&self, findings: &mut [Finding]) {
+        let failed = &self.analysis.failed_replies;
+        let provoking = |finding: &Finding| {
+            let turn = finding.quote.turn;
             // Nobody corrects or repeats after a reply that helped.
-            Reason::Wrong | Reason::Repeat if turn > 1 => {
-                self.last_failure(turn).or_else(|| self.reply(turn - 1))
-            }
-            _ => self.last_failure(turn),
+            let objects =
+                [Reason::Wrong, Reason::Repeat].iter().any(|it| finding.reasons.contains(it));
+            let last_failure = failed.iter().copied().rfind(|&failure| failure < turn);
+            last_failure.or((objects && turn > 1).then(|| turn - 1))
         };
-        (self.said(turn, Some(signal)), reply)
+        let answering =
+            |finding: &Finding| Some(finding.quote.turn).filter(|it| failed.contains(it));
+        let mut in_time = Vec::from_iter(findings);
+        in_time.sort_by_key(|finding| finding.quote.turn);
+        let mut quoted = Vec::new();
+        for choose in [&provoking as &dyn Fn(&Finding) -> Option<usize>, &answering] {
+            for finding in in_time.iter_mut().filter(|finding| finding.reply.is_none()) {
+                let Some(reply) = choose(finding).and_then(|turn| self.reply(turn)) else {
+                    continue;
+                };
+                if !quoted.contains(&reply.text) {
+                    quoted.push(reply.text.clone());
+                    finding.times_sent = self.times_sent(&reply);
+                    finding.reply = Some(reply);
+                }
+            }
+        }
+    }
+
+    fn times_sent(&self, reply: &Quote) -> usize {
+        let text = |message: usize| &self.chat.turns[message].text;
+        let replies = self.turns.iter().flat_map(|place| &place.replies);
+        replies.filter(|&&message| text(message) == text(reply.message)).count()
     }
 
     fn finding_of_rule(&self, hit: &RuleHit) -> Finding {
         let (message, text) = (self.turns[hit.turn - 1].message, self.text(hit.turn));
         let quote = Quote::new(hit.turn, message, text, 0..text.len(), hit.bytes.start);
-        Finding { reasons: Vec::new(), rule: Some(hit.name.clone()), quote, reply: None }
+        Finding { rule: Some(hit.name.clone()), ..Finding::new(Vec::new(), quote) }
     }
 }

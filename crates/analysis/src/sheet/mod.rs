@@ -7,6 +7,7 @@ mod brief;
 mod notice;
 mod quote;
 mod remark;
+mod request;
 mod row;
 mod verdict;
 

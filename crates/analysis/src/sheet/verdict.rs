@@ -13,7 +13,9 @@ const KEY_SHADE_LEVEL: usize = 3;
 pub struct Escalation {
     /// The turn, from 1.
     turn: usize,
-    /// The gravest of the model's reasons so far.
+    /// The gravest of the model's reasons by that turn.
+    first: Option<Reason>,
+    /// The gravest of them so far.
     gravest: Option<FoundReason>,
     /// The rule that matched at that turn.
     rule: Option<String>,
@@ -21,7 +23,7 @@ pub struct Escalation {
 
 impl Escalation {
     fn in_language(&self, language: Language) -> String {
-        let Self { turn, gravest, rule } = self;
+        let Self { turn, first, gravest, rule } = self;
         let when = match rule {
             Some(rule) => language.fill(Phrase::EscalatesByRule, &[turn, &one_line(rule)]),
             None => language.fill(Phrase::Escalates, &[turn]),
@@ -29,12 +31,16 @@ impl Escalation {
         let Some(gravest) = gravest else { return when };
         let why = language.predicate(gravest.reason);
         if gravest.reason == Reason::Urgent {
-            format!("{} {when}", language.fill(Phrase::Urgent, &[&why]))
-        } else if gravest.turn > *turn {
-            format!("{when} {}", language.fill(Phrase::SinceThen, &[&why]))
-        } else {
-            language.fill(Phrase::EscalatesBecause, &[turn, &why])
+            let place = format!(" ({})", language.fill(Phrase::Turn, &[&gravest.turn]));
+            let why = [why, if gravest.turn == *turn { "" } else { &place }].concat();
+            return format!("{} {when}", language.fill(Phrase::Urgent, &[&why]));
         }
+        let later = language.fill(Phrase::ThenAtTurn, &[&gravest.turn, &why]);
+        let Some(first) = first.filter(|_| rule.is_none()) else {
+            return format!("{when} {later}");
+        };
+        let because = language.fill(Phrase::EscalatesBecause, &[turn, &language.predicate(first)]);
+        if first == gravest.reason { because } else { format!("{because} {later}") }
     }
 }
 
@@ -73,8 +79,10 @@ impl Verdict {
     pub fn of(analysis: &Analysis) -> Self {
         if let Some(turn) = analysis.escalate_at {
             let rule = analysis.rules.iter().find(|hit| hit.turn == turn);
+            let first = analysis.reasons.iter().find(|found| found.turn <= turn);
             return Self::Escalates(Escalation {
                 turn,
+                first: first.map(|found| found.reason),
                 gravest: analysis.reasons.first().copied(),
                 rule: rule.filter(|_| analysis.reason.is_none()).map(|hit| hit.name.clone()),
             });
@@ -127,8 +135,8 @@ impl Verdict {
 
 /// The turns to read first, from 1 and in order: one to three if the chat escalates, else none.
 ///
-/// One is the turn at which it escalates. The others come from the cause column, or from the
-/// paper's choice where a model has no such column.
+/// They hold the turn at which it escalates, and that of its gravest reason. The others come from
+/// the cause column, or from the paper's choice where a model has no such column.
 pub fn key_turns(analysis: &Analysis) -> Vec<usize> {
     let Some(escalate_at) = analysis.escalate_at else { return Vec::new() };
     let column = match Badge::of(analysis).trusted() {
@@ -139,11 +147,14 @@ pub fn key_turns(analysis: &Analysis) -> Vec<usize> {
     let shade_of = |turn: usize| -> Shade { column.shade(values[turn - 1], values.len()) };
     let mut turns: Vec<usize> =
         (1..=values.len()).filter(|&turn| shade_of(turn).level() >= KEY_SHADE_LEVEL).collect();
-    turns.retain(|&turn| turn != escalate_at);
+    let gravest = analysis.reasons.first().map(|found| found.turn);
+    let mut certain: Vec<usize> = gravest.into_iter().chain([escalate_at]).collect();
+    certain.dedup();
+    turns.retain(|turn| !certain.contains(turn));
     // The sort is stable, so the earlier of two equal turns stays.
     turns.sort_by(|a, b| values[b - 1].total_cmp(&values[a - 1]));
-    turns.truncate(MOST_KEY_TURNS - 1);
-    turns.push(escalate_at);
+    turns.truncate(MOST_KEY_TURNS - certain.len());
+    turns.extend(certain);
     turns.sort();
     turns
 }
