@@ -163,7 +163,7 @@ test("no view offers what the model does not have", async (t) => {
   await button(page, "Try the demo chats").click();
   await button(page, "Chats and figures").click();
   await page.getByRole("combobox", { name: "Risk" }).waitFor();
-  assert.equal(await page.getByRole("combobox", { name: /Reason|Attention/ }).count(), 0);
+  assert.equal(await page.getByRole("combobox", { name: /Reason|Focus/ }).count(), 0);
 
   await button(page, "Studio").click();
   await button(page, "Make a study").click();
@@ -211,6 +211,13 @@ for (const [preset, cells] of [["eeap2", 2], ["ep", 0]]) {
     assert.equal(await box.inputValue(), documents[1].text);
     await openFile(page, "essay.txt", `${topics.sport} `.repeat(2000));
     await page.getByText(/left \d+ characters unread/).waitFor();
+
+    assert.equal(await box.inputValue(), "");
+    const pasted = `${topics.food} `.repeat(2000);
+    await box.fill("Note.");
+    await page.keyboard.insertText(` ${pasted}`);
+    await page.locator("[data-sentence='2']").getByText("Bake").waitFor();
+    assert.equal(await box.getAttribute("placeholder").then((words) => parseInt(words.match(/\d+/))), 6 + pasted.length);
 
     await box.fill("my own words");
     await button(page, "Use the bundled model").click();

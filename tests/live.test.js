@@ -117,6 +117,7 @@ test("the heat map has a row for each prefix", async (t) => {
 test("thresholds re-shade at once, and reset", async (t) => {
   const page = await openLive(t);
   await typeChat(page, TYPED);
+  await page.getByText("For Focus and Shift").click();
   await page.getByLabel("Uniformity τa, exact").fill("9");
   await page.locator("[data-uniformity=uniform]").waitFor();
   await page.getByLabel("Context τc threshold").fill("0");
@@ -134,6 +135,7 @@ test("the uniformity slider reaches past the chat's alpha", async (t) => {
   const page = await openLive(t);
   await openFile(page, "long.json", asLines([LONG_CHAT]));
   await untilTurns(page, 43);
+  await page.getByText("For Focus and Shift").click();
   await page.getByLabel("Uniformity τa threshold").press("End");
   await page.locator("[data-uniformity=uniform]").waitFor();
 });
@@ -163,6 +165,7 @@ test("an error goes once the chat moves on", async (t) => {
 test("hover and the keyboard explain switches, and repeats link both ways", async (t) => {
   const page = await openLive(t);
   await typeChat(page, TYPED);
+  await page.getByText("For Focus and Shift").click();
   await page.getByLabel("Context τc threshold").fill("0");
   await row(page, 2).locator("[data-column=switch]").hover();
   assert.match(await row(page, 2).getByRole("tooltip").textContent(), /Context switch: a later turn/);

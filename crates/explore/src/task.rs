@@ -3,9 +3,13 @@
 use std::cell::Cell;
 use std::rc::Rc;
 
+use js_sys::Date;
 use turnlight_ui::Shared;
 use wasm_bindgen_futures::spawn_local;
 use yew::prelude::*;
+
+/// Drawing the progress after every slice would take a fifth of the time.
+const PROGRESS_MS: f64 = 200.0;
 
 /// Hears how many items are done, and says whether the work is still wanted.
 pub type CarryOn = Rc<dyn Fn(usize) -> bool>;
@@ -38,11 +42,24 @@ where
         let is_wanted = Rc::new(Cell::new(true));
         let tell = {
             let (input, is_wanted) = (input.clone(), is_wanted.clone());
-            move |task| is_wanted.get().then(|| setter.set(Some((input.clone(), task)))).is_some()
+            move |task| {
+                if is_wanted.get() {
+                    setter.set(Some((input.clone(), task)));
+                }
+            }
         };
-        let tell_progress = tell.clone();
-        let running =
-            work(input.clone(), Rc::new(move |done| tell_progress(Task::Running { done })));
+        let carry_on = {
+            let (tell, is_wanted, told_ms) =
+                (tell.clone(), is_wanted.clone(), Cell::new(Date::now()));
+            move |done| {
+                if done > 0 && Date::now() - told_ms.get() >= PROGRESS_MS {
+                    told_ms.set(Date::now());
+                    tell(Task::Running { done });
+                }
+                is_wanted.get()
+            }
+        };
+        let running = work(input.clone(), Rc::new(carry_on));
         spawn_local(async move {
             if let Some(result) = running.await {
                 tell(Task::Done(Shared::new(result)));

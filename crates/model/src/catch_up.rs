@@ -2,6 +2,7 @@
 
 use turnlight_chat::Exchange;
 
+use crate::model::check_limits;
 use crate::{ScoreError, Scorer};
 
 /// A chat of this size takes a few milliseconds, so it is never left half scored.
@@ -28,17 +29,15 @@ impl Scorer {
         should_pause: &dyn Fn(usize) -> bool,
     ) -> Result<Progress, ScoreError> {
         let unchanged = self.turns_in_step(turns);
-        if !is_quick(turns) {
-            for end in unchanged + 1..turns.len() {
-                self.sync(&turns[..end])?;
-                let rescored = end - unchanged;
-                if should_pause(rescored) {
-                    return Ok(Progress { rescored, is_done: false });
-                }
-            }
+        let mut scored = if is_quick(turns) { turns.len() } else { turns.len().min(unchanged + 1) };
+        self.sync(&turns[..scored])?;
+        while scored < turns.len() && !should_pause(scored - unchanged) {
+            let next = &turns[scored..=scored];
+            check_limits(scored, next)?;
+            self.extend(next);
+            scored += 1;
         }
-        self.sync(turns)?;
-        Ok(Progress { rescored: turns.len() - unchanged, is_done: true })
+        Ok(Progress { rescored: scored - unchanged, is_done: scored == turns.len() })
     }
 }
 

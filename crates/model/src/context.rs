@@ -101,6 +101,11 @@ impl Context {
         }
     }
 
+    /// What is kept of the customer's message at `index`.
+    pub fn customer(&self, index: usize) -> &Sketch {
+        &self.turns[index].customer
+    }
+
     /// The earlier turn, from 1, that is most like the one at `index`, if that could restate it.
     pub fn restated_by(&self, index: usize) -> Option<usize> {
         /// Below this cosine two turns are about different things.

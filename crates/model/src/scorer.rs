@@ -92,7 +92,14 @@ impl Scorer {
         self.trace().analysis(&self.model.info().thresholds)
     }
 
-    fn extend(&mut self, turns: &[Exchange]) {
+    /// Two unit vectors of the scored turn at `index`: its [meaning](Model::meanings), and the weighted mean
+    /// of its word vectors.
+    pub fn directions(&self, index: usize) -> [Vec<f32>; 2] {
+        let sketch = self.conversation.context().customer(index);
+        [sketch.best_comparison(), 0].map(|comparison| sketch.direction(comparison).to_vec())
+    }
+
+    pub(crate) fn extend(&mut self, turns: &[Exchange]) {
         let messages = Said::in_turns(turns, self.model.parts().config());
         self.conversation.extend(&self.model.reader, &messages);
         self.turns.extend(turns.iter().map(|turn| ScoredTurn {

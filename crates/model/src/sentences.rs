@@ -1,5 +1,6 @@
 //! Splits documents and messages into the sentences that a model reads.
 
+use std::iter::successors;
 use std::ops::Range;
 
 use crate::tokenizer::{Tokenizer, Tokens};
@@ -7,6 +8,9 @@ use crate::words::for_each_word;
 
 /// Lists and tables have no full stops; past this many bytes a sentence ends at the next word.
 const LONGEST_SENTENCE: usize = 300;
+
+/// This many bytes nearly always hold the usual budget.
+const FIRST_OPENING: usize = 8_000;
 
 /// In a message, a shorter sentence joins the next: "Great. Just great." is one remark.
 const FEWEST_TOKENS: usize = 6;
@@ -27,7 +31,7 @@ impl Sentences {
     pub fn read(text: &str, tokenizer: &Tokenizer, token_budget: usize) -> Self {
         let mut sentences = Self::default();
         let mut spent = 0;
-        for bytes in split(text) {
+        for bytes in split_lazily(text) {
             if spent >= token_budget {
                 sentences.unread_from = Some(bytes.start);
                 break;
@@ -38,6 +42,23 @@ impl Sentences {
         }
         sentences
     }
+}
+
+/// Splits ever longer openings of a text, so that what lies far past the budget costs nothing.
+fn split_lazily(text: &str) -> impl Iterator<Item = Range<usize>> {
+    let ends =
+        successors(Some(FIRST_OPENING), |&end| (end < text.len()).then(|| end.saturating_mul(4)));
+    let mut given = 0;
+    ends.flat_map(move |end| {
+        let mut sentences = split(&text[..text.floor_char_boundary(end)]);
+        if end < text.len() {
+            // The cut may have changed where the last two meet.
+            sentences.truncate(sentences.len().saturating_sub(2));
+        }
+        let new = sentences.split_off(given.min(sentences.len()));
+        given += new.len();
+        new
+    })
 }
 
 /// A sentence ends at a blank line, or at a space after `.`, `!` or `?`. A text without words is one empty sentence.
@@ -91,4 +112,19 @@ pub fn sentence_lengths(text: &str, tokens: &Tokens) -> Vec<usize> {
     }
     lengths.push(tokens.ids.len() - first_token);
     lengths
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn openings_give_the_sentences_of_the_whole_text() {
+        for piece in ["It's late. ", "don't ", "é", "👩‍👩‍👧 ok!\n\n", " "] {
+            for shift in 0..12 {
+                let text = "x".repeat(shift) + &piece.repeat(9_000 / piece.len());
+                assert_eq!(Vec::from_iter(split_lazily(&text)), split(&text), "{piece} {shift}");
+            }
+        }
+    }
 }

@@ -43,14 +43,12 @@ pub(crate) fn to_text(bytes: Vec<u8>) -> Result<String, Problem> {
     if bytes.iter().take(64).any(|&byte| byte == 0) {
         return Err(Problem::NotText);
     }
-    let plain = bytes.iter().take_while(|byte| byte.is_ascii()).count();
-    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    // The sample may end in the middle of a character, unless that is all that it has to show.
-    let is_whole = bytes.len() < plain + char::MAX_LEN_UTF8;
-    detector.feed(&bytes[..bytes.len().min(plain + DETECTION_BYTES)], is_whole);
-    // The domain tells it to expect Western Europe, where a short file leaves doubt.
-    let encoding = detector.guess(Some(b"fr"), Utf8Detection::Allow);
-    let text = unix_lines(encoding.decode(&bytes).0.into_owned());
+    let text =
+        unix_lines(String::from_utf8(bytes).unwrap_or_else(|error| guessed(error.as_bytes())));
+    // Too short to pass either limit, so there is no need to count.
+    if text.len() <= MAX_VALUES.min(MAX_SEPARATORS) {
+        return Ok(text);
+    }
 
     // Once parsed, each line and cell takes many times its own length in memory.
     let separators = text.bytes().filter(|byte| DELIMITERS.contains(byte)).count();
@@ -58,6 +56,18 @@ pub(crate) fn to_text(bytes: Vec<u8>) -> Result<String, Problem> {
         return Err(Problem::TooManyCells);
     }
     Ok(text)
+}
+
+/// Bytes that are not all UTF-8, in the encoding that they most likely have.
+fn guessed(bytes: &[u8]) -> String {
+    let plain = bytes.iter().take_while(|byte| byte.is_ascii()).count();
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    // The sample may end in the middle of a character, unless that is all that it has to show.
+    let is_whole = bytes.len() < plain + char::MAX_LEN_UTF8;
+    detector.feed(&bytes[..bytes.len().min(plain + DETECTION_BYTES)], is_whole);
+    // The domain tells it to expect Western Europe, where a short file leaves doubt.
+    let encoding = detector.guess(Some(b"fr"), Utf8Detection::Allow);
+    encoding.decode(bytes).0.into_owned()
 }
 
 /// The most that so many packed bytes may unpack to.

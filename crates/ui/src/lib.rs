@@ -27,7 +27,7 @@ pub use navigation::{Go, Navigation, Shared, View, use_navigation};
 pub use notice::{Notice, Progress, Tone};
 pub use opener::{ChatFile, Opener, read_for_page, read_in_workers, use_chat_file};
 pub use pacer::{Pacer, soon};
-pub use shading::{ShadedText, cell, legend, notices, verdict};
+pub use shading::{cell, legend, notices, shaded_text, verdict};
 pub use transcript::{Transcript, focus_turn};
 pub use turnlight_analysis::count;
 

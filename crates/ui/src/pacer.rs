@@ -1,12 +1,40 @@
-use js_sys::{Date, Promise};
+use js_sys::{Array, Date, Function, Promise};
 use turnlight_chat::Chat;
 use turnlight_model::{ScoreError, Scorer};
-use wasm_bindgen::UnwrapThrowExt;
+use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::{JsFuture, spawn_local};
 use web_sys::MessageChannel;
 
 /// Leaves room in a 50 ms task for one slow step and for the render that follows.
 const SLICE_MS: f64 = 10.0;
+
+thread_local! {
+    static QUEUE: Queue = Queue::new();
+}
+
+/// Calls each function in a task of its own. Unlike a timer, a message is not delayed in a
+/// background tab, and one channel serves them all because opening one is slow.
+struct Queue {
+    channel: MessageChannel,
+    waiting: Array,
+}
+
+impl Queue {
+    fn new() -> Self {
+        let (channel, waiting) = (MessageChannel::new().unwrap_throw(), Array::new());
+        let next = waiting.clone();
+        let call_next = Closure::<dyn Fn()>::new(move || {
+            next.shift().unchecked_into::<Function>().call0(&JsValue::NULL).unwrap_throw();
+        });
+        channel.port1().set_onmessage(Some(call_next.into_js_value().unchecked_ref()));
+        Self { channel, waiting }
+    }
+
+    fn add(&self, function: Function) {
+        self.waiting.push(&function);
+        self.channel.port2().post_message(&0.into()).unwrap_throw();
+    }
+}
 
 /// Cuts long work into short tasks, so that the page stays responsive.
 ///
@@ -57,13 +85,9 @@ impl Pacer {
 
     /// Lets the browser paint and handle input, then starts a new slice.
     pub async fn pause(&mut self) {
-        // Unlike a timer, a message is not delayed in a background tab.
-        let channel = MessageChannel::new().unwrap_throw();
-        let delivery =
-            Promise::new(&mut |resolve, _| channel.port1().set_onmessage(Some(&resolve)));
-        channel.port2().post_message(&0.into()).unwrap_throw();
-        JsFuture::from(delivery).await.unwrap_throw();
-        channel.port1().close();
+        JsFuture::from(Promise::new(&mut |resolve, _| QUEUE.with(|queue| queue.add(resolve))))
+            .await
+            .unwrap_throw();
         *self = Self::start();
     }
 }

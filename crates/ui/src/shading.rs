@@ -1,7 +1,5 @@
 //! The parts of a [`Sheet`] that several views draw.
 
-use std::rc::Rc;
-
 use turnlight_analysis::shade::{self, Cell, Column, Mark, Shade};
 use turnlight_analysis::sheet::{Sheet, Verdict};
 use turnlight_analysis::{Language, Phrase};
@@ -19,17 +17,9 @@ pub fn cell(cell: Cell, column: Option<Column>) -> Html {
     }
 }
 
-#[derive(PartialEq, Properties)]
-pub struct ShadedTextProps {
-    pub text: AttrValue,
-    #[prop_or_default]
-    pub marks: Rc<[Mark]>,
-}
-
 /// A text exactly as typed, with its most attended words marked.
-#[component]
-pub fn ShadedText(props: &ShadedTextProps) -> Html {
-    let spans = shade::spans(&props.text, &props.marks).into_iter().map(|span| match span.shade {
+pub fn shaded_text(text: &str, marks: &[Mark]) -> Html {
+    let spans = shade::spans(text, marks).into_iter().map(|span| match span.shade {
         Shade::NONE => html! { span.text },
         shade => html! { <mark class={shade.class()}>{ span.text }</mark> },
     });

@@ -3,7 +3,7 @@
 use turnlight_analysis::shade::Shade;
 use turnlight_chat::Role;
 use turnlight_ratings::StudyChat;
-use turnlight_ui::ShadedText;
+use turnlight_ui::shaded_text;
 use yew::prelude::*;
 
 /// The class of the turn with the deepest shade, or of the last of several.
@@ -26,7 +26,7 @@ pub fn chat(chat: &StudyChat, look: &Look) -> Html {
         _ => None,
     };
     let lines = chat.messages().into_iter().map(|row| {
-        let text = html! { <ShadedText text={row.text.to_owned()} /> };
+        let text = shaded_text(row.text, &[]);
         let Some(turn) = row.turn else {
             let who = if row.role == Role::Bot { "Bot" } else { "Agent" };
             return html! { <li class="tl-aside"><span>{ who }</span>{ text }</li> };

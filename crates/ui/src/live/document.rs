@@ -6,15 +6,15 @@ use turnlight_analysis::shade::Cell;
 use turnlight_analysis::sheet::{RowKind, Sheet};
 use turnlight_chat::Document;
 use turnlight_transcript::decode;
-use web_sys::HtmlTextAreaElement;
 use yew::prelude::*;
 
 use super::ViewProps;
 use super::chooser::pager;
+use super::document_box::DocumentBox;
 use super::intake::{use_model_or, use_page_paste};
 use crate::opener::holds_documents;
 use crate::{
-    ChatFile, DropZone, FileButton, Notice, Picked, ShadedText, cell, notices, use_chat_file,
+    ChatFile, DropZone, FileButton, Notice, Picked, cell, notices, shaded_text, soon, use_chat_file,
 };
 
 /// Enough of the unread text to recognise it, and little enough to lay out at once.
@@ -51,13 +51,16 @@ pub fn DocumentView(ViewProps { model, is_shown }: &ViewProps) -> Html {
             let Some(file) = picked.as_ref().ok().filter(|file| !holds_documents(file)) else {
                 return read_records.emit(picked);
             };
-            match decode(&file.bytes) {
-                Ok(text) => {
+            let (file, show, read_records, dismiss) =
+                (file.clone(), show.clone(), read_records.clone(), dismiss.clone());
+            // Telling, decoding and classifying a large text each take a task.
+            soon(move || match decode(&file.bytes) {
+                Ok(text) => soon(move || {
                     dismiss.emit(());
                     show.emit(Source::typed(text));
-                }
+                }),
                 Err(error) => read_records.emit(Err(format!("{}: {error}", file.name))),
-            }
+            });
         },
     );
     use_page_paste(*is_shown, open.clone());
@@ -66,9 +69,6 @@ pub fn DocumentView(ViewProps { model, is_shown }: &ViewProps) -> Html {
         (!text.trim().is_empty()).then(|| model.classify(text))
     });
 
-    let oninput = show.reform(|event: InputEvent| {
-        Source::typed(event.target_unchecked_into::<HtmlTextAreaElement>().value())
-    });
     let chooser = source.place.as_ref().map(|(file, index)| {
         let documents = &file.documents;
         let file = file.clone();
@@ -89,8 +89,7 @@ pub fn DocumentView(ViewProps { model, is_shown }: &ViewProps) -> Html {
                 </div>
             </div>
             { opener.status }
-            <textarea aria-label="Document" placeholder="Paste or type a document" rows="6" dir="auto"
-                spellcheck="false" autocomplete="off" value={&source.text} {oninput} />
+            <DocumentBox text={&source.text} onedit={show.reform(Source::typed)} />
             { match &*analysis {
                 None => html! {},
                 Some(Err(error)) => html! { <Notice>{ error.to_string() }</Notice> },
@@ -115,7 +114,7 @@ fn reading(text: &str, analysis: &DocumentAnalysis, classes: &[String]) -> Html 
             <div role="row" class="tl-row" data-sentence={row.label(Language::ENGLISH)}>
                 <div role="rowheader" class="tl-who">{ row.label(Language::ENGLISH) }</div>
                 <div role="cell" class="tl-message">
-                    <ShadedText text={row.text.clone()} marks={row.marks.clone()} />
+                    { shaded_text(&row.text, &row.marks) }
                 </div>
                 { for cells }
             </div>

@@ -4,6 +4,7 @@ mod chat_panel;
 mod chooser;
 mod composer;
 mod document;
+mod document_box;
 mod heat_map;
 mod intake;
 mod risk;
@@ -12,7 +13,7 @@ mod slider;
 mod state;
 mod thresholds;
 
-use std::rc::Rc;
+use std::rc::{Rc, Weak};
 use std::sync::Arc;
 
 use chat_panel::chat_panel;
@@ -27,11 +28,12 @@ use state::{Action, State};
 use thresholds::ThresholdControls;
 use turnlight_chat::Chat;
 use turnlight_model::Model;
+use wasm_bindgen_futures::spawn_local;
 use yew::prelude::*;
 
 use crate::models::use_models;
 use crate::{
-    ChatFile, DropZone, FileButton, Kept, ModelAction, Notice, focus, soon, use_chat_file,
+    ChatFile, DropZone, FileButton, Kept, ModelAction, Notice, Pacer, focus, use_chat_file,
     use_model, use_navigation,
 };
 
@@ -78,18 +80,13 @@ fn use_live_state(model: Arc<Model>) -> UseReducerHandle<State> {
             state.dispatch(Action::Open(Chat::clone(chat)));
         }
     });
-    let unfinished = (state.scored < state.turns).then(|| (state.scorer.clone(), state.scored));
-    use_effect_with((unfinished, state.dispatcher()), |(unfinished, state)| {
-        // One slice is pending at a time: any later state cancels it and asks for its own.
-        let pending = unfinished.as_ref().map(|_| Rc::new(state.clone()));
-        if let Some(state) = pending.as_ref().map(Rc::downgrade) {
-            soon(move || {
-                if let Some(state) = state.upgrade() {
-                    state.dispatch(Action::KeepScoring);
-                }
-            });
+    let unfinished = (state.scored < state.turns).then(|| state.dispatcher());
+    use_effect_with(unfinished, |unfinished| {
+        let wanted = unfinished.clone().map(Rc::new);
+        if let Some(state) = wanted.as_ref().map(Rc::downgrade) {
+            spawn_local(keep_scoring(state));
         }
-        || drop(pending)
+        || drop(wanted)
     });
     let replay = state.replaying.then(|| (state.turn(), state.turns));
     use_effect_with((replay, state.dispatcher()), |(replay, state)| {
@@ -101,6 +98,16 @@ fn use_live_state(model: Arc<Model>) -> UseReducerHandle<State> {
         || drop(timer)
     });
     state
+}
+
+/// Asks for one slice of scoring in each task, until `state` is dropped.
+async fn keep_scoring(state: Weak<UseReducerDispatcher<State>>) {
+    let mut pacer = Pacer::start();
+    loop {
+        pacer.pause().await;
+        let Some(state) = state.upgrade() else { return };
+        state.dispatch(Action::KeepScoring);
+    }
 }
 
 #[component]

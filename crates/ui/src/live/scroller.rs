@@ -28,7 +28,7 @@ pub fn Scroller(props: &ScrollerProps) -> Html {
             }
             if let Some(turn) = reveal {
                 // The shell puts a view in the document only after this effect.
-                soon(move || scroll_to(&scroller, turn));
+                soon(move || scroll_to(scroller, turn));
             }
         }
     });
@@ -36,11 +36,14 @@ pub fn Scroller(props: &ScrollerProps) -> Html {
     html! { <div class="tl-scroller" ref={node} {onscroll}>{ props.children.clone() }</div> }
 }
 
-/// Scrolls the transcript, and leaves the page where it was.
-fn scroll_to(scroller: &Element, turn: usize) {
+/// Scrolls the transcript once it has all its rows, and leaves the page where it was.
+fn scroll_to(scroller: Element, turn: usize) {
+    if let Ok(Some(_)) = scroller.query_selector("[aria-busy]") {
+        return soon(move || scroll_to(scroller, turn));
+    }
     let page = gloo::utils::document_element();
     let page_top = page.scroll_top();
-    if let Some(row) = turn_row(scroller, turn) {
+    if let Some(row) = turn_row(&scroller, turn) {
         row.scroll_into_view();
         page.set_scroll_top(page_top);
     }

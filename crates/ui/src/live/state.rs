@@ -13,8 +13,10 @@ use crate::{ChatFile, Pacer, Shared};
 /// The model-written example chats, one a line.
 pub const EXAMPLE_CHATS: &str = include_str!("../../../../www/demo-chats.jsonl");
 
-/// Laying out a turn's rows takes far longer than scoring it, so a slice has a cap on turns too.
-const TURNS_A_SLICE: usize = 24;
+/// A long chat shows up to this many turns at once, and the rest only when all are scored.
+const FIRST_TURNS: usize = 24;
+/// Until then, its progress is drawn this many times.
+const PROGRESS_STEPS: usize = 20;
 
 /// Too large to copy for each action, so states share it. Each opened chat gets a new one.
 pub type SharedScorer = Shared<RefCell<Scorer>>;
@@ -132,7 +134,8 @@ impl State {
             analysis: Rc::default(),
             sheet: Sheet::unscored(&Chat::default()).into(),
         };
-        state.refresh();
+        state.score(FIRST_TURNS);
+        state.lay_out();
         state
     }
 
@@ -273,12 +276,12 @@ impl State {
         self.scorer = new_scorer(&self.model);
     }
 
-    /// Scores for one slice of time, then works out what to show.
-    fn refresh(&mut self) {
+    /// Scores for one slice of time.
+    fn score(&mut self, most_turns: usize) {
         let mut scorer = self.scorer.borrow_mut();
         let turns = self.chat.exchanges();
         let pacer = Pacer::start();
-        let progress = scorer.catch_up(&turns, &|scored| scored == TURNS_A_SLICE || pacer.is_due());
+        let progress = scorer.catch_up(&turns, &|scored| scored == most_turns || pacer.is_due());
         self.scored = scorer.trace().steps().len();
         match progress {
             Ok(progress) => {
@@ -290,6 +293,11 @@ impl State {
                 self.turns = self.scored;
             }
         }
+    }
+
+    /// Works out what to show.
+    fn lay_out(&mut self) {
+        let scorer = self.scorer.borrow();
         let analysis = scorer.trace().analysis_at(self.turn(), &self.thresholds).about(&self.chat);
         let tau_a = self.model.info().has_attention.then_some(self.thresholds.switches.tau_a);
         let sheet = Sheet::of_chat(&self.chat, scorer.trace(), &analysis, tau_a);
@@ -303,8 +311,16 @@ impl Reducible for State {
 
     fn reduce(self: Rc<Self>, action: Action) -> Rc<Self> {
         let mut state = Self::clone(&self);
+        let is_slice = matches!(action, Action::KeepScoring);
         state.apply(action);
-        state.refresh();
+        state.score(if is_slice { usize::MAX } else { FIRST_TURNS });
+        let step = |scored| PROGRESS_STEPS * scored / state.turns;
+        if !is_slice || state.scored == state.turns {
+            state.lay_out();
+        } else if step(state.scored) == step(self.scored) {
+            // The scorer is shared, so its work is kept, and nothing is rendered.
+            return self;
+        }
         state.into()
     }
 }

@@ -42,12 +42,17 @@ pub fn ThresholdControls(props: &ThresholdControlsProps) -> Html {
             </header>
             <div class="tl-thresholds">
                 { control("Risk", |all| &mut all.risk, 1.0, 1.0) }
-                if props.model.info().has_attention {
-                    { control("Uniformity τa", |all| &mut all.switches.tau_a, props.turns as f64, 1000.0) }
-                    { control("Context τc", |all| &mut all.switches.tau_c, 1.0, 1000.0) }
-                    { control("Variation τv", |all| &mut all.switches.tau_v, 1.0, 1000.0) }
-                }
             </div>
+            if props.model.info().has_attention {
+                <details class="tl-method">
+                    <summary>{ "For Focus and Shift" }</summary>
+                    <div class="tl-thresholds">
+                        { control("Uniformity τa", |all| &mut all.switches.tau_a, props.turns as f64, 1000.0) }
+                        { control("Context τc", |all| &mut all.switches.tau_c, 1.0, 1000.0) }
+                        { control("Variation τv", |all| &mut all.switches.tau_v, 1.0, 1000.0) }
+                    </div>
+                </details>
+            }
         </section>
     }
 }

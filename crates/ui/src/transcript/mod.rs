@@ -21,6 +21,24 @@ const GROUP_ROWS: usize = 16;
 /// How many new rows one task may create. The rest follow in later tasks.
 const ROWS_AT_ONCE: usize = 96;
 
+/// How many rows, from the first, are in the document, and how many of those may be laid out.
+#[derive(Clone, Copy, Default)]
+struct Drawn {
+    created: usize,
+    visible: usize,
+}
+
+impl Drawn {
+    /// Later batches are hidden until the last, or each would be laid out only to be scrolled past.
+    fn advance(&mut self, rows: usize) -> Self {
+        self.created = rows.min(self.created + ROWS_AT_ONCE);
+        if self.created == rows || self.visible == 0 {
+            self.visible = self.created;
+        }
+        *self
+    }
+}
+
 #[derive(PartialEq, Properties)]
 pub struct TranscriptProps {
     pub sheet: Rc<Sheet>,
@@ -38,11 +56,10 @@ pub struct TranscriptProps {
 /// It is one tab stop; the arrow keys, Home and End move between turns.
 #[component]
 pub fn Transcript(props: &TranscriptProps) -> Html {
-    let rendered = use_mut_ref(|| 0);
+    let drawn = use_mut_ref(Drawn::default);
     let update = use_force_update();
     let rows = &props.sheet.rows;
-    let shown = rows.len().min(*rendered.borrow() + ROWS_AT_ONCE);
-    *rendered.borrow_mut() = shown;
+    let Drawn { created: shown, visible } = drawn.borrow_mut().advance(rows.len());
     use_effect_with((shown < rows.len()).then_some(shown), move |incomplete| {
         if incomplete.is_some() {
             soon(move || update.force_update());
@@ -63,8 +80,9 @@ pub fn Transcript(props: &TranscriptProps) -> Html {
             </div>
         }
     });
-    let groups = rows[..shown].chunks(GROUP_ROWS).map(|rows| {
-        html! { <Group rows={Rc::<[Row]>::from(rows)} columns={props.columns.clone()} {language} /> }
+    let groups = rows[..shown].chunks(GROUP_ROWS).enumerate().map(|(group, rows)| {
+        let hidden = group * GROUP_ROWS >= visible;
+        html! { <Group rows={Rc::<[Row]>::from(rows)} columns={props.columns.clone()} {language} {hidden} /> }
     });
     let class = classes!("tl-transcript", (rows.len() > ROWS_AT_ONCE).then_some("tl-long"));
     html! {
@@ -84,12 +102,13 @@ struct GroupProps {
     rows: Rc<[Row]>,
     columns: Rc<[Column]>,
     language: Language,
+    hidden: bool,
 }
 
 #[component]
 fn Group(props: &GroupProps) -> Html {
     html! {
-        <div role="rowgroup" class="tl-rows">
+        <div role="rowgroup" class="tl-rows" hidden={props.hidden}>
             for row in props.rows.iter() {
                 <RowView row={row.clone()} columns={props.columns.clone()} language={props.language} />
             }

@@ -8,7 +8,7 @@ use web_sys::Element;
 use yew::prelude::*;
 
 use super::focus_turn;
-use crate::{ShadedText, cell};
+use crate::{cell, shaded_text};
 
 #[derive(PartialEq, Properties)]
 pub struct RowViewProps {
@@ -23,7 +23,7 @@ pub fn RowView(RowViewProps { row, columns, language }: &RowViewProps) -> Html {
     let explaining = use_state_eq(|| false);
     let text = html! {
         <>
-            <ShadedText text={row.text.clone()} marks={row.marks.clone()} />
+            { shaded_text(&row.text, &row.marks) }
             { for row.remarks.iter().map(|&remark| tag(remark, language)) }
         </>
     };
