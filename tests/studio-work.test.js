@@ -71,6 +71,16 @@ test("two digits are one number", async (t) => {
   assert.deepEqual(ratingsIn(await exported(page)), [1, 10]);
 });
 
+test("Back straight after an answer stays on its item", async (t) => {
+  const page = await rating(t, SMALL);
+  await press(page, "5");
+  for (const answer of "17") await typeAtOnce(page, `${answer}b`);
+  await page.getByRole("button", { name: "7", pressed: true }).waitFor();
+  await press(page, "3");
+  await atItem(page, 3);
+  assert.deepEqual(ratingsIn(await exported(page)), [3, 5]);
+});
+
 for (const viewport of [{ width: 1100, height: 700 }, { width: 320, height: 640 }]) {
   test(`a long chat opens with its shaded turn in view at ${viewport.width} px`, async (t) => {
     const page = await rating(t, studyOf([numbered(30)]), { viewport });

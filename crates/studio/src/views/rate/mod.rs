@@ -165,6 +165,8 @@ impl Rate {
             (Message::Digit(0), Some(Task::Rate(_))) if begun == Some(1) => {
                 self.rate(context, MAX_RATING)
             }
+            // However soon it follows an answer, Back leads to the item that was answered.
+            (Message::Back, _) if self.leaving => self.leaving = false,
             _ if self.leaving => {}
             (Message::Back, _) => self.go_to(props, self.position.saturating_sub(1)),
             (Message::FirstOpen, _) => self.go_to(props, self.first(props, |a| !a.is_given())),
