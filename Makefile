@@ -17,7 +17,7 @@ features := $(if $(FEATURES),--features $(FEATURES))
 wasm_target := wasm32-unknown-unknown
 wasm_crate := -p turnlight-wasm --target $(wasm_target)
 packaged := dist/turnlight-wasm.js dist/turnlight-wasm_bg.wasm crates/model/bundled.safetensors \
-	LICENSE-APACHE LICENSE-MIT docs/model-card.md
+	LICENSE-APACHE LICENSE-MIT
 # What rustc emits for this target, and SIMD from .cargo/config.toml.
 wasm_features := $(addprefix --enable-,simd bulk-memory multivalue mutable-globals \
 	nontrapping-float-to-int reference-types sign-ext)
@@ -25,9 +25,16 @@ wasm_features := $(addprefix --enable-,simd bulk-memory multivalue mutable-globa
 # Sorted by name, the copies of a generic function lie together, and gzip finds them.
 optimise = wasm-opt -O2 --low-memory-unused --reorder-functions-by-name --strip-debug --strip-producers $(wasm_features) $(1) -o $(1)
 
+# Panic messages name source files, and would give away the builder's home. Cargo adds this flag to
+# those in .cargo/config.toml, but splits it at any space.
+cargo_home := $(or $(CARGO_HOME),$(HOME)/.cargo)
+web bench-ndarray: export CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_RUSTFLAGS := \
+	$(if $(word 2,$(cargo_home)),,--remap-path-prefix=$(cargo_home)=cargo)
+
 # Trunk has compiled both engines, in the profile $(1), but binds only the page's.
 define fill_package
 cp $(packaged) pkg/
+node scripts/unlink.js docs/model-card.md > pkg/model-card.md
 wasm-bindgen --target web --no-typescript --out-dir pkg target/$(wasm_target)/$(1)/turnlight-scorer.wasm
 sh scripts/stamp.sh pkg turnlight-scorer
 endef

@@ -57,6 +57,12 @@ test("it brings its licences and no other package", () => {
   assert.match(readFileSync(join(app, "node_modules/turnlight/LICENSE-MIT"), "utf8"), /Permission is hereby granted/);
 });
 
+test("nothing in it points at files that only the builder has", () => {
+  const packed = (name) => readFileSync(join(app, "node_modules/turnlight", name), "latin1");
+  assert.doesNotMatch(packed("model-card.md"), /\]\((?!https:|#)/);
+  for (const engine of ["wasm", "scorer"]) assert.ok(!packed(`turnlight-${engine}_bg.wasm`).includes(".cargo/registry"), engine);
+});
+
 test("both entries work in Node", () => {
   for (const script of ["main.js", "alone.js"]) assertClose(JSON.parse(run(process.execPath, script)), expected);
 });
