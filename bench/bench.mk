@@ -40,7 +40,7 @@ bench-svm: $(PEER_PYTHON) ## Test TF-IDF with a linear SVM on 20 Newsgroups, fro
 	@$(PEER_PYTHON) bench/svm.py "$(DATA)/20news-train.jsonl.gz" "$(DATA)/20news-test.jsonl.gz"
 
 bench-topics: release $(PEER_PYTHON) ## Test the report's topics beside TF-IDF with k-means, from the folder DATA
-	$(if $(DATA),,$(error Set DATA to the folder that holds utterances.jsonl.gz and clinc150.jsonl.gz))
+	$(if $(DATA),,$(error Set DATA to the folder that holds the utterances and the clinc150 and natcs chats))
 	@$(PEER_PYTHON) bench/topics.py target/release/turnlight "$(DATA)"
 
 foreign-logits: $(PEER_PYTHON) ## Export DistilBERT's attention on the demo chats, for `turnlight switches`

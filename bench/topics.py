@@ -1,7 +1,8 @@
 """Measures the report's topics beside TF-IDF with k-means: topics.py TURNLIGHT DATA [SEEDS]
 
 Each trial draws 24 intents from a public set and wraps each request in a chat. The bot fails most
-chats of three intents, and a few of the others. DATA holds utterances.jsonl.gz and clinc150.jsonl.gz.
+chats of three intents, and a few of the others. DATA holds utterances.jsonl.gz, clinc150.jsonl.gz
+and natcs.jsonl.gz.
 """
 
 import gzip
@@ -17,11 +18,13 @@ from sklearn.cluster import KMeans
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.metrics import adjusted_rand_score, normalized_mutual_info_score
 
+SETS = ["banking77", "clinc150", "hint3", "hwu64", "bitext", "natcs"]
 INTENTS, PLANTED, FIRST_TOPICS, LEAST_PURITY = 24, 3, 5, 0.6
 FEWEST_REQUESTS, MOST_REQUESTS = 20, 80
 PLANTED_FAILURE_RATE, USUAL_FAILURE_RATE = 0.8, 0.08
 # These are no single need, or are themselves a reason to escalate.
 NOT_INTENTS = {"oos", "NO_NODES_DETECTED", "CHAT_WITH_AN_AGENT", "CHAT_WITH_AGENT"}
+NOT_INTENTS |= {"contact_human_agent", "contact_customer_service", "complaint"}
 
 ANSWERS = ["Of course. Here is how that works.", "I have looked it up, and here are the details."]
 THANKS = ["thanks", "great, thank you", "ok, that helps"]
@@ -37,13 +40,14 @@ def records(path):
 
 def public_sets(folder):
     labelled = [(row["source"], row["label"], row["text"]) for row in records(folder / "utterances.jsonl.gz")]
-    for chat in records(folder / "clinc150.jsonl.gz"):
-        labelled.append(("clinc150", chat["turn_labels"][0], chat["turns"][0]["text"]))
+    for source in ["clinc150", "natcs"]:
+        for chat in records(folder / f"{source}.jsonl.gz"):
+            labelled.append((source, chat["turn_labels"][0], chat["turns"][0]["text"]))
     sets = defaultdict(lambda: defaultdict(list))
     for source, intent, text in labelled:
         if intent not in NOT_INTENTS:
             sets[source][intent].append(text)
-    return {name: sets[name] for name in ["banking77", "clinc150", "hint3"]}
+    return {name: sets[name] for name in SETS}
 
 
 def chat_line(number, request, fails, draw):

@@ -88,7 +88,7 @@ test("shows the numbers that turnlight eval gives", async (t) => {
   await selected(page, unlabelled);
   await menu(page, "Outcome").selectOption("Any");
   await menu(page, "Risk").selectOption("Escalates");
-  await menu(page, "Attention").selectOption("Uniform");
+  await menu(page, "Focus").selectOption("Even");
   await selected(page, Math.round(paper.uniform.attention * paper.escalated));
 });
 
@@ -114,6 +114,11 @@ test("sorts, filters and pages", async (t) => {
   const asked = scores.filter((score) => score.reason === "human").map((score) => score.id);
   await selected(page, asked.length);
   assert.deepEqual(await chatButtons(page).allTextContents(), asked.slice(0, 20));
+
+  await menu(page, "Reason").selectOption("Asked for a person, at any turn");
+  const askedAtAll = scores.filter(({ reasons }) => reasons.some(({ reason }) => reason === "human"));
+  assert.ok(askedAtAll.length > asked.length);
+  await selected(page, askedAtAll.length);
 
   await menu(page, "Risk").selectOption("Does not escalate");
   await page.getByText("No chat passes these filters").waitFor();

@@ -21,7 +21,7 @@ test("the first screen is the command's report, and each part leads to its chats
     [button(region(page, "Topics"), names[0]), report.topics[0]],
     [button(page, `Flagged, never handed over: ${report.never_handed_over.chats}`), report.never_handed_over],
     [button(region(page, "Failing replies"), report.replies[0].text), report.replies[0]],
-    [region(page, "Reasons").getByRole("button").first(), report.reasons[0]],
+    [region(page, "Reasons").getByRole("button").first(), report.reasons_at_any_turn[0]],
     [button(page, "English"), report.languages[0]],
     [page.getByTitle("2026-03-09: 4 chats"), report.dates[0]],
   ];
@@ -55,6 +55,28 @@ test("compares with an earlier file, or with the days before a date", async (t) 
   assert.deepEqual(await allFlagged(page), byFile);
 });
 
+test("a team's threshold and rules flag the chats, until they are taken back", async (t) => {
+  const page = await openReport(t, WEEK);
+  const threshold = page.getByLabel("Flag from a risk of");
+  const enter = (text) => threshold.fill(text).then(() => threshold.press("Enter"));
+  await enter("0");
+  await button(page, "Flagged by the model: 8").waitFor();
+  await enter("50");
+  await page.getByRole("alert").getByText("a number from 0 to 1").waitFor();
+  await enter("");
+  await button(page, "Flagged by the model: 4").waitFor();
+
+  await choose(page, "Open rules", { "bad.json": "[1]" });
+  await page.getByRole("alert").getByText("bad.json: the rules must be like").waitFor();
+  await choose(page, "Open rules", { "rules.json": JSON.stringify([{ name: "Locked out", phrases: ["forgot"] }]) });
+  await button(page, "Flagged by the model or a rule: 5").waitFor();
+  await showChats(page);
+  await page.getByRole("combobox", { name: "Risk" }).selectOption("Escalates");
+  await selected(page, 5);
+  await button(page, "Remove the rules").click();
+  await selected(page, 4);
+});
+
 test("searches as it is typed, and exports what it found", async (t) => {
   const page = await openReport(t, [...WEEK, chatOf(["=1+1 PARCEL"], "007")]);
   await search(page).pressSequentially("Parcel h");
@@ -68,6 +90,7 @@ test("searches as it is typed, and exports what it found", async (t) => {
   const csv = await savedBy(page, "Export CSV");
   assert.match(csv, /^\ufeffid,date,language,topic,flagged_at,/);
   assert.match(csv, /^'007,.*,'=1\+1 PARCEL,/m);
+  assert.match(csv, /^parcel0,/m);
   assert.doesNotMatch(csv, /forgot/);
 });
 

@@ -54,6 +54,7 @@ test("corrects by keyboard, least certain first, and keeps it across a reload", 
   await button(page, "Delete this correction").click();
   await saved(page, 1);
   await press(page, "Escape");
+  await page.locator("button:focus", { hasText: "Teach the model" }).waitFor();
   await selected(page, WEEK.length);
   page.once("dialog", (dialog) => dialog.accept());
   await button(page, "Delete corrections").click();

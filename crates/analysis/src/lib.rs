@@ -17,4 +17,4 @@ pub use analysis::{Analysis, FoundReason, Thresholds};
 pub use document::{DocumentAnalysis, Sentence};
 pub use policy::{Policy, PolicyError, RuleHit};
 pub use trace::{Evidence, Reading, Step, Trace, Word};
-pub use wording::{Language, Phrase, count};
+pub use wording::{Language, Phrase, capitalised, count};

@@ -63,6 +63,21 @@ impl Policy {
         }
     }
 
+    /// The same rules, with another threshold.
+    pub fn with_threshold(self, threshold: Option<f64>) -> Self {
+        Self { threshold, ..self }
+    }
+
+    /// The team's threshold, if it has one.
+    pub fn threshold(&self) -> Option<f64> {
+        self.threshold
+    }
+
+    /// Whether the team has any rule.
+    pub fn has_rules(&self) -> bool {
+        !self.rules.is_empty()
+    }
+
     /// A model's thresholds, with the team's in place of its risk.
     pub fn thresholds(&self, own: &Thresholds) -> Thresholds {
         Thresholds { risk: self.threshold.unwrap_or(own.risk), ..*own }

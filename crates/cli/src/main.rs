@@ -6,6 +6,7 @@ mod messages;
 mod model;
 mod output;
 mod parallel;
+mod policy;
 mod progress;
 mod sheet;
 mod table;

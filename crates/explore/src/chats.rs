@@ -42,11 +42,14 @@ pub fn Chats(props: &ChatsProps) -> Html {
             navigation.dispatch(Go::OpenChat(Chat::clone(&scored.chats[index])));
         }
     });
-    let (opened_button, list) = (use_node_ref(), use_node_ref());
+    let (opened_button, list, teach_button) = (use_node_ref(), use_node_ref(), use_node_ref());
     // Coming back from a chat resumes at its row; choosing a word goes to its chats.
     use_focus(&opened_button, (navigation.view == View::Explore).then(AttrValue::default));
     // The link that led here is gone, but whoever is typing a search keeps the focus.
-    let arrival = use_memo((), |()| query.text.is_empty().then(AttrValue::default));
+    let has_taught = *use_memo((), |()| browsing.previous == Screen::Teach);
+    let arrival =
+        use_memo((), |()| (!has_taught && query.text.is_empty()).then(AttrValue::default));
+    use_focus(&teach_button, has_taught.then(AttrValue::default));
     use_focus(&list, query.word.clone().or_else(|| Option::clone(&arrival)));
 
     // The page is drawn in two tasks, so that neither is long.
@@ -75,6 +78,7 @@ pub fn Chats(props: &ChatsProps) -> Html {
         opened: (*opened, &opened_button),
         onopen: &onopen,
     };
+    let among = query.among.as_ref().filter(|among| among.chats.len() < scored.chats.len());
     let pages = selection.len().div_ceil(PAGE_ROWS);
     // Under another model, the same filters may leave fewer pages.
     let page = browsing.page.min(pages.saturating_sub(1));
@@ -92,7 +96,7 @@ pub fn Chats(props: &ChatsProps) -> Html {
                             } else {
                                 <strong>{ count(selection.len(), "chat") }</strong>{ " selected" }
                             }
-                            if let Some(among) = &query.among { { ": " }<bdi>{ &among.label }</bdi> }
+                            if let Some(among) = among { { ": " }<bdi>{ &among.label }</bdi> }
                             if let Some(word) = &query.word {
                                 { ": false alarms on “" }<bdi>{ preview(word) }</bdi>{ "”" }
                             }
@@ -103,7 +107,7 @@ pub fn Chats(props: &ChatsProps) -> Html {
                             </button>
                         }
                     </div>
-                    { actions(props, &selection, navigation.dispatcher()) }
+                    { actions(props, &selection, navigation.dispatcher(), &teach_button) }
                     if let Some(shown) = shown {
                         { table.view(shown) }
                     } else if !is_searching {
@@ -142,6 +146,7 @@ fn actions(
     props: &ChatsProps,
     selection: &Shared<Vec<usize>>,
     navigation: UseReducerDispatcher<Navigation>,
+    teach_button: &NodeRef,
 ) -> Html {
     let subject = (props.scored.clone(), selection.clone());
     let onstudy = {
@@ -173,7 +178,7 @@ fn actions(
     let unmasked = "The chats as they were typed, with nothing masked";
     html! {
         <div class="tl-toolbar">
-            <button type="button" {disabled} onclick={props.dispatch.reform(|_| Action::Show(Screen::Teach))}>{ "Teach the model" }</button>
+            <button type="button" ref={teach_button} {disabled} onclick={props.dispatch.reform(|_| Action::Show(Screen::Teach))}>{ "Teach the model" }</button>
             <button type="button" {disabled} onclick={onstudy}>{ "Make a study from these" }</button>
             <button type="button" class="tl-push" title={unmasked} {disabled} onclick={onlines}>{ "Export chat lines" }</button>
             <button type="button" title={unmasked} disabled={disabled || oncsv.is_none()} onclick={oncsv}>{ "Export CSV" }</button>

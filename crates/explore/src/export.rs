@@ -1,7 +1,7 @@
 //! Saves chats as files. Their text is as typed, so that they can be trained on and searched.
 
 use turnlight_chat::{Chat, Role};
-use turnlight_ratings::{guard_name, guard_prose};
+use turnlight_ratings::{guard_id, guard_prose};
 use turnlight_ui::{Pacer, download};
 
 use crate::report::Made;
@@ -44,7 +44,7 @@ pub async fn save_csv(scored: &Scored, selection: &[usize], made: &Made) {
     for &index in selection {
         let (chat, digest) = (&scored.chats[index], &scored.digests[index]);
         let row = [
-            guard_name(&chat.id),
+            guard_id(&chat.id),
             or_blank(digest.day),
             digest.language.clone(),
             guard_prose(topics[index]),

@@ -1,3 +1,4 @@
+use turnlight_analysis::capitalised;
 use turnlight_analysis::shade::Badge;
 use turnlight_chat::Reason;
 use turnlight_metrics::Outcome;
@@ -13,13 +14,13 @@ impl Field {
             Self::Turns => "Turns",
             Self::Risk => "Risk",
             Self::Reason => "Reason",
-            Self::Uniformity => "Attention",
+            Self::Uniformity => "Focus",
             Self::Outcome => "Outcome",
         }
     }
 
-    pub fn choices(self) -> Vec<(&'static str, Filter)> {
-        match self {
+    pub fn choices(self) -> Vec<(String, Filter)> {
+        let choices = match self {
             Self::Chat | Self::Turns => Vec::new(),
             Self::Risk => vec![
                 ("Escalates", Filter::Escalates(true)),
@@ -30,10 +31,15 @@ impl Field {
                 ("Below 0.1", Filter::Risk(0.0, 0.1)),
             ],
             Self::Reason => {
-                Reason::ALL.map(|reason| (reason.in_words(), Filter::Reason(reason))).into()
+                let name = |reason: Reason| capitalised(reason.in_words());
+                let first = Reason::ALL.map(|reason| (name(reason), Filter::Reason(reason)));
+                let any = Reason::ALL.map(|reason| {
+                    (name(reason) + ", at any turn", Filter::ReasonAtAnyTurn(reason))
+                });
+                return [first, any].concat();
             }
             Self::Uniformity => [Badge::Uniform, Badge::Distinct, Badge::TooShort]
-                .map(|badge| (badge.label(), Filter::Uniformity(badge)))
+                .map(|badge| (focus_in_words(badge), Filter::Uniformity(badge)))
                 .into(),
             Self::Outcome => {
                 let each = [Outcome::FalseAlarm, Outcome::Missed, Outcome::Caught, Outcome::Calm];
@@ -45,7 +51,16 @@ impl Field {
                     )
                     .collect()
             }
-        }
+        };
+        choices.into_iter().map(|(name, filter)| (name.into(), filter)).collect()
+    }
+}
+
+pub fn focus_in_words(badge: Badge) -> &'static str {
+    match badge {
+        Badge::Uniform => "Even",
+        Badge::Distinct => "Uneven",
+        Badge::TooShort => "One turn",
     }
 }
 
@@ -57,14 +72,6 @@ pub fn outcome_in_words(outcome: Option<Outcome>) -> &'static str {
         Some(Outcome::Calm) => "Calm",
         None => "Unlabelled",
     }
-}
-
-pub fn capitalised(words: &str) -> String {
-    let mut words = words.to_owned();
-    if let Some(first) = words.get_mut(..1) {
-        first.make_ascii_uppercase();
-    }
-    words
 }
 
 #[derive(PartialEq, Properties)]
@@ -95,7 +102,7 @@ pub fn FilterMenu(&FilterMenuProps { field, chosen, ref dispatch }: &FilterMenuP
             <span class="tl-muted tl-small">{ field.title() }</span>
             <select ref={menu} {onchange}>
                 <option>{ "Any" }</option>
-                for (name, _) in choices { <option>{ capitalised(name) }</option> }
+                for (name, _) in choices { <option>{ name }</option> }
             </select>
         </label>
     }

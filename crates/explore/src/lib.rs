@@ -8,6 +8,7 @@ mod comparison;
 mod export;
 mod figures;
 mod filters;
+mod policy;
 mod query;
 mod report;
 mod results;

@@ -31,7 +31,9 @@ pub enum Filter {
     Escalates(bool),
     /// From the first up to, but not including, the second.
     Risk(f64, f64),
+    /// Why it first escalated.
     Reason(Reason),
+    ReasonAtAnyTurn(Reason),
     Uniformity(Badge),
     Right(bool),
     Outcome(Option<Outcome>),
@@ -63,6 +65,8 @@ pub enum Screen {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Browsing {
     pub screen: Screen,
+    /// The screen before the last action.
+    pub previous: Screen,
     pub query: Query,
     pub page: usize,
     /// The day that divides the reported period from the earlier one.
@@ -116,7 +120,7 @@ impl Reducible for Browsing {
             Action::Since(day) => since = day,
             Action::Reset => return Rc::default(),
         }
-        Rc::new(Self { screen, query, page, since })
+        Rc::new(Self { screen, previous: self.screen, query, page, since })
     }
 }
 
@@ -154,6 +158,7 @@ impl Filter {
             Self::Escalates(wanted) => escalates == wanted,
             Self::Risk(from, to) => (from..to).contains(&chat.peak_risk),
             Self::Reason(reason) => chat.escalation.is_some_and(|at| at.reason == Some(reason)),
+            Self::ReasonAtAnyTurn(reason) => chat.reasons.contains(&reason),
             Self::Uniformity(wanted) => badge(chat, thresholds) == wanted,
             Self::Right(wanted) => chat.label.is_some_and(|label| (label == escalates) == wanted),
             Self::Outcome(outcome) => chat.outcome() == outcome,

@@ -30,7 +30,7 @@ pub async fn make(
     }
     let mut pacer = Pacer::start();
     let pause = async || (!pacer.breathe().await || carry_on(0)).then_some(());
-    let report = Report::paced(&entries, Settings::default(), pause).await?;
+    let report = Report::paced(&entries, Settings::under(&scored.policy), pause).await?;
     pacer.pause().await;
     Some(Made { layout: Layout::of(&report), report, model_name: scored.info.name.clone() })
 }

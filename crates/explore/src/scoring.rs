@@ -3,8 +3,8 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
-use turnlight_analysis::Analysis;
 use turnlight_analysis::sheet::{Notice, key_turns};
+use turnlight_analysis::{Analysis, Policy};
 use turnlight_chat::Chat;
 use turnlight_metrics::{Detection, Findings, Intervals, Summary};
 use turnlight_model::{Info, Model, ScoreError, Scorer};
@@ -27,7 +27,9 @@ pub struct Remarks {
 
 /// A file's chats, and what a model made of them.
 pub struct Scored {
+    /// The model's, with any threshold of the policy in place of its own.
     pub info: Info,
+    pub policy: Policy,
     pub chats: Vec<Rc<Chat>>,
     /// One for each chat.
     pub summaries: Vec<Summary>,
@@ -61,6 +63,7 @@ pub fn obstacle(file: &ChatFile, model: &Model) -> Option<String> {
 pub async fn score(
     file: &ChatFile,
     model: &Arc<Model>,
+    policy: Policy,
     carry_on: &dyn Fn(usize) -> bool,
 ) -> Option<Scored> {
     let mut pacer = Pacer::start();
@@ -70,7 +73,7 @@ pub async fn score(
     let mut remarks = Vec::with_capacity(file.chats.len());
     let mut failures = Vec::new();
     for (done, chat) in file.chats.iter().enumerate() {
-        match summarise(chat, model, &mut pacer, &|| carry_on(done)).await {
+        match summarise(chat, model, &policy, &mut pacer, &|| carry_on(done)).await {
             Ok(outcome) => {
                 let (summary, digest, remarked) = outcome?;
                 summaries.push(summary);
@@ -81,7 +84,8 @@ pub async fn score(
             Err(error) => failures.push(format!("{}: {error}", chat.id)),
         }
     }
-    let info = model.info().clone();
+    let mut info = model.info().clone();
+    info.thresholds = policy.thresholds(&info.thresholds);
     pacer.pause().await;
     let live = Detection::live(&summaries, Intervals::Skip);
     pacer.pause().await;
@@ -89,6 +93,7 @@ pub async fn score(
     pacer.pause().await;
     carry_on(file.chats.len()).then(|| Scored {
         info,
+        policy,
         chats,
         summaries,
         digests,
@@ -103,6 +108,7 @@ pub async fn score(
 async fn summarise(
     chat: &Chat,
     model: &Arc<Model>,
+    policy: &Policy,
     pacer: &mut Pacer,
     carry_on: &dyn Fn() -> bool,
 ) -> Result<Option<(Summary, Digest, Remarks)>, ScoreError> {
@@ -110,20 +116,20 @@ async fn summarise(
     if !pacer.score(&mut scorer, chat, carry_on).await? {
         return Ok(None);
     }
-    let analysis = scorer.analysis().about(chat);
+    let thresholds = &policy.thresholds(&model.info().thresholds);
+    let analysis = policy.analyse(chat, scorer.trace(), thresholds);
     let digest = Digest::new(
         chat,
         scorer.trace(),
         &analysis,
-        |texts| model.meanings(texts),
+        |turn| scorer.directions(turn),
         |text| model.language(text),
     );
-    let thresholds = &model.info().thresholds;
-    let before_handoff =
-        analysis.handoff_at.map(|turns| scorer.trace().analysis_at(turns, thresholds));
+    // It is the model that is taught, so a suggestion leaves the rules out.
+    let before_handoff = analysis.handoff_at.unwrap_or(analysis.risk.len());
     let remarks = Remarks {
         notices: Notice::about(chat, &analysis),
-        suggested: suggestion(before_handoff.as_ref().unwrap_or(&analysis)),
+        suggested: suggestion(&scorer.trace().analysis_at(before_handoff, thresholds)),
     };
     // A label is about the first handoff, so a labelled chat is measured as `eval` measures it.
     let cut = chat.escalate.map(|_| chat.clone().cut_at_handoff());
@@ -132,7 +138,7 @@ async fn summarise(
     {
         return Ok(None);
     }
-    let summary = Summary::new(cut.as_ref().unwrap_or(chat), scorer.trace(), thresholds);
+    let summary = Summary::under(policy, cut.as_ref().unwrap_or(chat), scorer.trace(), thresholds);
     Ok(Some((summary, digest, remarks)))
 }
 
@@ -142,7 +148,12 @@ fn suggestion(analysis: &Analysis) -> Judgement {
         let risk = |turn: &usize| analysis.risk[turn - 1];
         causes.extend((1..=analysis.risk.len()).max_by(|a, b| risk(a).total_cmp(&risk(b))));
     }
-    Judgement { escalate: analysis.escalate, reason: analysis.reason, causes }
+    Judgement {
+        escalate: analysis.escalate,
+        reason: analysis.reason,
+        causes,
+        flagged_at: analysis.escalate_at,
+    }
 }
 
 impl Drop for Scored {

@@ -1,11 +1,12 @@
 //! One page of chats.
 
-use turnlight_analysis::shade::{Badge, Cell};
+use turnlight_analysis::capitalised;
+use turnlight_analysis::shade::Cell;
 use turnlight_metrics::Outcome;
 use turnlight_ui::cell;
 use yew::prelude::*;
 
-use crate::filters::{capitalised, outcome_in_words};
+use crate::filters::{focus_in_words, outcome_in_words};
 use crate::query::{Action, Field, Query, badge};
 use crate::scoring::Scored;
 
@@ -67,7 +68,9 @@ impl Table<'_> {
             Field::Turns => "Customer turns that were judged",
             Field::Risk => "The highest risk after any turn",
             Field::Reason => "Why and when the model escalates",
-            Field::Uniformity => "At the escalation turn, or else at the last",
+            Field::Uniformity => {
+                "How attention is spread at the escalation turn, or else at the last"
+            }
             Field::Outcome => "The model against the chat's label",
         };
         html! {
@@ -109,13 +112,11 @@ impl Table<'_> {
                 let reason = at.reason.map_or("escalates", |reason| reason.in_words());
                 two_lines(&capitalised(reason), format!("at turn {}", at.turn))
             }),
-            Field::Uniformity => match summary.alpha {
-                Some(alpha) => {
-                    let badge = badge(summary, &self.scored.info.thresholds.switches);
-                    two_lines(badge.label(), format!("α {alpha:.2}"))
-                }
-                None => html! { <span class="tl-muted">{ Badge::TooShort.label() }</span> },
-            },
+            Field::Uniformity => {
+                let badge = badge(summary, &self.scored.info.thresholds.switches);
+                let title = summary.alpha.map(|alpha| format!("{}: α {alpha:.2}", badge.label()));
+                html! { <span class="tl-muted" {title}>{ focus_in_words(badge) }</span> }
+            }
             Field::Outcome => {
                 let outcome = summary.outcome();
                 let wrong = matches!(outcome, Some(Outcome::FalseAlarm | Outcome::Missed));

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use turnlight_analysis::Policy;
 use turnlight_model::Model;
 use turnlight_ui::{
     DropZone, EXAMPLE_CHATS, FileButton, Notice, OpenedFile, Progress, Shared, Tone, count,
@@ -10,6 +11,7 @@ use turnlight_ui::{
 use yew::prelude::*;
 
 use crate::comparison::Comparison;
+use crate::policy::{Chosen, PolicyControls};
 use crate::query::{Action, Browsing};
 use crate::results::Results;
 use crate::scoring::{File, Scored, obstacle, score};
@@ -22,6 +24,7 @@ pub fn Explore() -> Html {
     let model = use_model();
     let file = use_state(|| None);
     let browsing = use_reducer(Browsing::default);
+    let chosen = use_state_eq(Chosen::default);
     let corrections = use_corrections();
     let opener = use_chat_file(Callback::from({
         let (file, browsing) = (file.setter(), browsing.dispatcher());
@@ -58,7 +61,8 @@ pub fn Explore() -> Html {
                             { format!("Left out {}: Explore is for chats.", count(file.documents.len(), "document")) }
                         </Notice>
                     }
-                    <Scoring file={file.clone()} {model} {browsing} corrections={corrections.clone()} />
+                    <PolicyControls chosen={chosen.clone()} own={model.info().thresholds.risk} />
+                    <Scoring file={file.clone()} {model} policy={chosen.policy.clone()} {browsing} corrections={corrections.clone()} />
                 }
             } else {
                 { opener.status }
@@ -84,13 +88,14 @@ pub fn Explore() -> Html {
 struct ScoringProps {
     file: File,
     model: Arc<Model>,
+    policy: Policy,
     browsing: UseReducerHandle<Browsing>,
     corrections: Corrections,
 }
 
-/// Scores the file and any earlier one, again whenever they or the model change.
+/// Scores the file and any earlier one, again whenever they, the model or the policy change.
 #[component]
-fn Scoring(ScoringProps { file, model, browsing, corrections }: &ScoringProps) -> Html {
+fn Scoring(ScoringProps { file, model, policy, browsing, corrections }: &ScoringProps) -> Html {
     let earlier_file = use_state(|| None::<File>);
     let opener = use_chat_file(Callback::from({
         let earlier_file = earlier_file.setter();
@@ -98,8 +103,8 @@ fn Scoring(ScoringProps { file, model, browsing, corrections }: &ScoringProps) -
     }));
     let earlier_obstacle = earlier_file.as_ref().and_then(|file| obstacle(file, model));
     let usable = earlier_file.as_ref().filter(|_| earlier_obstacle.is_none());
-    let task = use_task((Some(file.clone()), model.clone()), score_if_any);
-    let earlier = use_task((usable.cloned(), model.clone()), score_if_any);
+    let task = use_task((Some(file.clone()), model.clone(), policy.clone()), score_if_any);
+    let earlier = use_task((usable.cloned(), model.clone(), policy.clone()), score_if_any);
 
     let Some(scored) = task.result() else { return progress(file, &task) };
     let onforget = Callback::from({
@@ -131,11 +136,11 @@ fn Scoring(ScoringProps { file, model, browsing, corrections }: &ScoringProps) -
 }
 
 async fn score_if_any(
-    (file, model): (Option<File>, Arc<Model>),
+    (file, model, policy): (Option<File>, Arc<Model>, Policy),
     carry_on: CarryOn,
 ) -> Option<Scored> {
     let file = file?;
-    score(&file, &model, &*carry_on).await
+    score(&file, &model, policy, &*carry_on).await
 }
 
 fn progress(file: &File, task: &Task<Scored>) -> Html {

@@ -1,4 +1,4 @@
-use turnlight_analysis::{Thresholds, Trace};
+use turnlight_analysis::{Policy, Thresholds, Trace};
 use turnlight_chat::{Chat, Reason};
 use turnlight_switches::alpha;
 
@@ -15,6 +15,8 @@ pub struct Summary {
     pub peak_risk: f64,
     /// Where the model escalated it, if it did.
     pub escalation: Option<Escalation>,
+    /// Every reason that held at any turn, if it escalated.
+    pub reasons: Vec<Reason>,
     /// The alpha of attention at the escalation turn, or else at the last.
     /// `None` if that is the first turn, or the model has no attention.
     pub alpha: Option<f64>,
@@ -53,8 +55,13 @@ pub enum Outcome {
 impl Summary {
     /// Summarises a chat that was [cut at the handoff](Chat::cut_at_handoff) and then traced.
     pub fn new(chat: &Chat, trace: &Trace, thresholds: &Thresholds) -> Self {
+        Self::under(&Policy::default(), chat, trace, thresholds)
+    }
+
+    /// The same, where a team's policy has its say in what escalates.
+    pub fn under(policy: &Policy, chat: &Chat, trace: &Trace, thresholds: &Thresholds) -> Self {
         let texts: Vec<&str> = chat.scored_texts().collect();
-        let whole = trace.analysis(thresholds);
+        let whole = policy.analyse(chat, trace, thresholds);
         let stop = whole.escalate_at.unwrap_or(trace.steps().len());
         let (steps, at_stop) = (&trace.steps()[..stop], trace.analysis_at(stop, thresholds));
         let false_alarm = whole.escalate && chat.escalate == Some(false);
@@ -63,6 +70,7 @@ impl Summary {
             label: chat.escalate,
             peak_risk: trace.peak_risk(),
             escalation: whole.escalate_at.map(|turn| Escalation { turn, reason: whole.reason }),
+            reasons: whole.reasons.iter().map(|found| found.reason).collect(),
             alpha: (at_stop.attention.len() > 1).then_some(at_stop.alpha),
             false_alarm_words: match false_alarm {
                 true => words::most_attended(&texts, steps, &at_stop.attention),

@@ -34,8 +34,20 @@ pub fn guard_prose(text: &str) -> String {
     pieces.flat_map(|piece| [if is_formula(piece) { "'" } else { "" }, piece]).collect()
 }
 
+/// An id as it is written to a cell that is not read back. Other programs match it against their
+/// own, so it is guarded only as a formula, or as a number or date that would be rewritten.
+pub fn guard_id(id: &str) -> String {
+    /// A spreadsheet shows a longer number with an exponent, and saves what it shows.
+    const MOST_DIGITS: usize = 11;
+    let is_numeral = id.contains(|sign: char| sign.is_ascii_digit())
+        && id.chars().all(|sign| !sign.is_alphabetic() || sign.eq_ignore_ascii_case(&'e'));
+    let is_kept =
+        id.len() <= MOST_DIGITS && id.parse().is_ok_and(|number: u64| number.to_string() == id);
+    if is_numeral && !is_kept { guard_name(id) } else { guard_prose(id) }
+}
+
 /// A name, or other text that must come back unchanged, as it is written to a cell.
-pub fn guard_name(text: &str) -> String {
+pub(crate) fn guard_name(text: &str) -> String {
     pieces(text).flat_map(|(piece, guarded)| [if guarded { "'" } else { "" }, piece]).collect()
 }
 

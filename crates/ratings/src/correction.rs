@@ -17,6 +17,18 @@ pub struct Judgement {
     pub reason: Option<Reason>,
     /// The turns that show why, from 1.
     pub causes: Vec<usize>,
+    /// The turn at which it was flagged, if it was.
+    pub flagged_at: Option<usize>,
+}
+
+impl Judgement {
+    /// The turn at which it should escalate: the first cause from where it was flagged, or else the
+    /// last. Agreeing with a model must not teach it to wait for a later cause.
+    pub fn escalate_at(&self) -> Option<usize> {
+        let causes = self.causes.iter().copied().filter(|_| self.escalate);
+        let is_due = |turn: &usize| self.flagged_at.is_some_and(|flagged| *turn >= flagged);
+        causes.clone().filter(is_due).min().or(causes.max())
+    }
 }
 
 /// A chat as far as its first handoff, labelled with a judgement.
@@ -28,13 +40,13 @@ pub struct Correction {
 }
 
 impl Correction {
-    /// Replaces the chat's own verdict. It should have escalated by its last cause.
+    /// Replaces the chat's own verdict.
     pub fn new(chat: &Chat, judgement: &Judgement) -> Self {
         let mut chat = chat.clone().cut_at_handoff();
         let is_cause = |turn: &usize| judgement.escalate && judgement.causes.contains(turn);
         let causes: Vec<usize> = (1..=chat.customer_turns()).filter(is_cause).collect();
         chat.escalate = Some(judgement.escalate);
-        chat.escalate_at = causes.last().copied();
+        chat.escalate_at = Judgement { causes: causes.clone(), ..*judgement }.escalate_at();
         chat.escalate_message = None;
         chat.reason = judgement.reason.filter(|_| judgement.escalate);
         chat.causes = Some(causes);
@@ -55,6 +67,7 @@ impl Correction {
             escalate: self.chat.escalate == Some(true),
             reason: self.chat.reason,
             causes: self.chat.causes.clone().unwrap_or_default(),
+            flagged_at: self.chat.escalate_at,
         }
     }
 

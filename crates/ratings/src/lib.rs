@@ -24,7 +24,7 @@ mod table;
 
 pub use agreement::interval_alpha;
 pub use causes::{MajorityCauses, is_causes_file, majority_causes};
-pub use cell::{guard_name, guard_prose};
+pub use cell::{guard_id, guard_prose};
 pub use correction::{Correction, Judgement};
 pub use merge::{MergeError, Ratings};
 pub use method::Method;

@@ -2,6 +2,7 @@
 
 use turnlight_chat::Reason;
 
+use crate::tally::Tally;
 use crate::{Group, Report};
 
 /// A difference of this many standard errors is unlikely to be chance.
@@ -41,19 +42,21 @@ impl Change {
 
 /// The change in all chats, and then every other, the clearest first.
 pub(crate) fn changes(report: &Report) -> Vec<Change> {
-    let (chats_before, chats_now) =
-        (report.earlier_chats as f64, report.totals.all.chats.len() as f64);
-    if chats_before == 0.0 || chats_now == 0.0 {
+    let (chats_before, chats_now) = (report.earlier_chats, report.totals.all.chats.len());
+    if chats_before == 0 || chats_now == 0 {
         return Vec::new();
     }
     let change = |subject, group: &Group| {
-        let (flagged_before, flagged_now) =
-            (group.flagged_earlier as f64, group.flagged.len() as f64);
-        let (before, now) = (flagged_before / chats_before, flagged_now / chats_now);
-        let pooled = (flagged_before + flagged_now) / (chats_before + chats_now);
-        let error = (pooled * (1.0 - pooled) * (1.0 / chats_before + 1.0 / chats_now)).sqrt();
-        let standard_errors = (now - before).abs() / error.max(f64::MIN_POSITIVE);
-        Change { subject, group: group.clone(), before, now, standard_errors }
+        let before = Tally { flagged: group.flagged_earlier, chats: chats_before };
+        let now = Tally { flagged: group.flagged.len(), chats: chats_now };
+        let standard_errors = now.standard_errors_from(before);
+        Change {
+            subject,
+            group: group.clone(),
+            before: before.rate(),
+            now: now.rate(),
+            standard_errors,
+        }
     };
     let topics = report.topics.iter().chain(&report.past_topics);
     let topics = topics.map(|topic| change(Subject::Topic(topic.name.clone()), &topic.group));

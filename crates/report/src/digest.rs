@@ -24,14 +24,18 @@ pub struct Digest {
     pub flagged_at: Option<usize>,
     /// Why.
     pub reason: Option<Reason>,
+    /// Every reason that held at any turn.
+    pub reasons: Vec<Reason>,
     /// The last turn before it was really handed over.
     pub handed_over_at: Option<usize>,
     /// Whether it was not flagged, but was not read whole either.
     pub is_in_doubt: bool,
     /// The message that best says what the customer wants.
     pub request: Option<usize>,
-    /// That message's unit vector.
+    /// The unit vector of that message's meaning.
     pub meaning: Vec<f32>,
+    /// That of the mean of its word vectors.
+    pub word_mean: Vec<f32>,
     /// That message's language, which need not be the chat's.
     pub request_language: &'static str,
     /// The messages of each reply that failed.
@@ -55,12 +59,12 @@ pub struct Entry<'a> {
 
 impl Digest {
     /// Digests a chat, given its trace, an analysis [about](Analysis::about) it, and the model's
-    /// ways to tell what texts mean and what they are written in.
+    /// ways to tell what the turn at an index means and what a text is written in.
     pub fn new(
         chat: &Chat,
         trace: &Trace,
         analysis: &Analysis,
-        meanings: impl FnOnce(&[&str]) -> Vec<Vec<f32>>,
+        directions: impl FnOnce(usize) -> [Vec<f32>; 2],
         language: impl Fn(&str) -> Option<Judgement>,
     ) -> Self {
         let messages = chat.messages().into_iter().enumerate();
@@ -68,6 +72,7 @@ impl Digest {
             messages.filter_map(|(index, message)| message.turn.map(|_| index)).collect();
         let texts: Vec<&str> = scored.iter().map(|&index| &*chat.turns[index].text).collect();
         let request = analysis.need.map(|turn| turn - 1).or_else(|| likeliest_need(&texts, trace));
+        let [meaning, word_mean] = request.map(directions).unwrap_or_default();
         let request = request.map(|turn| scored[turn]);
         let text = request.map(|index| opening(&chat.turns[index].text));
         let reply_to = |&turn: &usize| {
@@ -84,10 +89,12 @@ impl Digest {
         Self {
             flagged_at: analysis.escalate_at,
             reason: analysis.reason,
+            reasons: analysis.reasons.iter().map(|found| found.reason).collect(),
             handed_over_at: analysis.handoff_at,
             is_in_doubt: Verdict::of(analysis).is_in_doubt(),
             request,
-            meaning: text.and_then(|text| meanings(&[text]).pop()).unwrap_or_default(),
+            meaning,
+            word_mean,
             failed_replies: failed_replies.filter(|reply| !reply.is_empty()).collect(),
             request_language: text.map_or(UNKNOWN_LANGUAGE, language_of),
             language: stated_language(chat)

@@ -1,4 +1,5 @@
 use crate::Entry;
+use crate::tally::Tally;
 
 /// Some of the chats, as indices into the entries that the report was made from.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -33,7 +34,7 @@ impl Group {
 
     /// The share that was flagged; 0 if there are none.
     pub fn failure_rate(&self) -> f64 {
-        self.flagged.len() as f64 / self.chats.len().max(1) as f64
+        Tally { flagged: self.flagged.len(), chats: self.chats.len() }.rate()
     }
 
     /// How far its rate is above the usual one, scaled as a standard score is, so that 2 of 2 is

@@ -19,13 +19,7 @@ pub fn html(report: &Report, model_name: &str, caveat: Option<&str>) -> String {
     let page = html! {
         (DOCTYPE)
         html lang="en" {
-            head {
-                meta charset="utf-8";
-                meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'";
-                meta name="viewport" content="width=device-width, initial-scale=1";
-                title { "Turnlight report" }
-                style { (PreEscaped(STYLE)) }
-            }
+            (html_head(STYLE))
             body.tl-root.tl-report-file {
                 main.tl-stack.tl-report {
                     header {
@@ -51,6 +45,19 @@ pub fn html(report: &Report, model_name: &str, caveat: Option<&str>) -> String {
     };
     // The file may be printed to a terminal, which would obey a customer's control characters.
     page.0.replace(|c: char| c.is_control() && c != '\n', "\u{fffd}") + "\n"
+}
+
+/// The head of any saved report. Its policy lets nothing run or load.
+pub fn html_head(style: &str) -> Markup {
+    html! {
+        head {
+            meta charset="utf-8";
+            meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'";
+            meta name="viewport" content="width=device-width, initial-scale=1";
+            title { "Turnlight report" }
+            style { (PreEscaped(style)) }
+        }
+    }
 }
 
 fn section(table: &Table, body: Markup) -> Markup {

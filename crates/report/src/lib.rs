@@ -12,13 +12,14 @@ mod layout;
 mod quote;
 mod replies;
 mod report;
+mod tally;
 mod topics;
 
 pub use calendar::Day;
 pub use changes::{Change, Subject};
 pub use digest::{Digest, Entry};
 pub use group::Group;
-pub use html::html;
+pub use html::{html, html_head};
 pub use layout::{Bar, Chart, Figure, Layout, Row, Table};
 pub use replies::Reply;
 pub use report::{Report, Settings, Totals};

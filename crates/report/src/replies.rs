@@ -33,7 +33,13 @@ pub(crate) struct Failures(Vec<Vec<Failure>>);
 impl Failures {
     pub async fn find(entries: &[Entry<'_>], pause: &mut impl Pause) -> Option<Self> {
         let mut by_words: BTreeMap<BTreeSet<String>, Vec<Failure>> = BTreeMap::new();
-        for (index, entry) in entries.iter().enumerate().filter(|(_, entry)| !entry.is_earlier) {
+        // Where the customer left content, the model has more likely misjudged the reply.
+        let went_badly =
+            |Entry { digest, .. }: &Entry| digest.flagged_at.or(digest.handed_over_at).is_some();
+        for (index, entry) in entries.iter().enumerate() {
+            if entry.is_earlier || !went_badly(entry) {
+                continue;
+            }
             for reply in &entry.digest.failed_replies {
                 by_words.entry(words(entry, reply)).or_default().push((index, reply.clone()));
                 pause().await?;

@@ -3,6 +3,7 @@ use std::collections::BTreeMap;
 use std::pin::pin;
 use std::task::{Context, Poll, Waker};
 
+use turnlight_analysis::Policy;
 use turnlight_chat::Reason;
 
 use crate::replies::Failures;
@@ -11,17 +12,28 @@ use crate::{Change, Entry, Group, Pause, Reply, Topic, calendar, changes, topics
 const MOST_REPLIES: usize = 10;
 
 /// The choices that make a report.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Settings {
     /// The same seed gives the same topics.
     pub seed: u32,
     /// Whether quotes, and the names drawn from them, are masked.
     pub masks: bool,
+    /// The risk at which chats were flagged, if it is not the model's own.
+    pub threshold: Option<f64>,
+    /// Whether a team's rules flagged chats too.
+    pub has_rules: bool,
 }
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { seed: 1, masks: true }
+        Self { seed: 1, masks: true, threshold: None, has_rules: false }
+    }
+}
+
+impl Settings {
+    /// The defaults, for chats that were flagged under a policy.
+    pub fn under(policy: &Policy) -> Self {
+        Self { threshold: policy.threshold(), has_rules: policy.has_rules(), ..Self::default() }
     }
 }
 
@@ -76,8 +88,10 @@ pub struct Report {
     pub topics: Vec<Topic>,
     /// The replies that failed in the most chats.
     pub replies: Vec<Reply>,
-    /// The flagged chats by reason, the commonest first.
+    /// The flagged chats by their first reason, the commonest first.
     pub reasons: Vec<(Reason, Group)>,
+    /// The same by every reason that held, so that a chat may be in several groups.
+    pub reasons_at_any_turn: Vec<(Reason, Group)>,
     /// The chats by language, the commonest first.
     pub languages: Vec<(String, Group)>,
     /// The chats that have times, by day; or by month if they span more than three.
@@ -119,6 +133,7 @@ impl Report {
             topics,
             replies: failures.commonest(MOST_REPLIES, |_| true, entries, settings),
             reasons: grouped(entries, |entry| entry.digest.reason),
+            reasons_at_any_turn: grouped(entries, |entry| entry.digest.reasons.clone()),
             languages,
             dates: calendar::by_date(entries),
             earlier_chats: entries.iter().filter(|entry| entry.is_earlier).count(),
@@ -127,14 +142,18 @@ impl Report {
         };
         report.changes = changes::changes(&report);
         report.reasons.retain(|(_, group)| !group.chats.is_empty());
+        report.reasons_at_any_turn.retain(|(_, group)| !group.chats.is_empty());
         Some(report)
     }
 }
 
-fn grouped<K: Ord>(entries: &[Entry], key: impl Fn(&Entry) -> Option<K>) -> Vec<(K, Group)> {
+fn grouped<K: Ord, Keys: IntoIterator<Item = K>>(
+    entries: &[Entry],
+    keys: impl Fn(&Entry) -> Keys,
+) -> Vec<(K, Group)> {
     let mut groups: BTreeMap<K, Group> = BTreeMap::new();
     for (index, entry) in entries.iter().enumerate() {
-        if let Some(key) = key(entry) {
+        for key in keys(entry) {
             groups.entry(key).or_default().add(index, entry);
         }
     }

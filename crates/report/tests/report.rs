@@ -124,6 +124,37 @@ fn near_duplicate_replies_are_one() {
 }
 
 #[test]
+fn a_reply_does_not_count_as_failed_in_a_chat_that_went_well() {
+    let (chat, failed) = case(0, "lost parcel", "We open at six.", true);
+    let calm = Digest { flagged_at: None, ..failed.clone() };
+    let handed_over = Digest { handed_over_at: Some(1), ..calm.clone() };
+    let report = report(&[calm, failed, handed_over].map(|digest| (chat.clone(), digest)));
+    assert_eq!(report.replies[0].group.chats, [1, 2]);
+}
+
+#[test]
+fn a_later_reason_is_counted_too() {
+    let (chat, stuck) = case(0, "lost parcel", "We open at six.", true);
+    let digests = [vec![Reason::Stuck], vec![Reason::Anger, Reason::Stuck]]
+        .map(|reasons| (chat.clone(), Digest { reasons, ..stuck.clone() }));
+    let layout = Layout::of(&report(&digests));
+    let table = layout.breakdowns.iter().find(|table| table.title == "Reasons").unwrap();
+    let cells = table.rows.iter().map(|row| Vec::from_iter(row.cells.iter().map(|it| &it.text)));
+    assert_eq!(Vec::from_iter(cells), [["2", "2", "100%"], ["0", "1", "50%"]]);
+}
+
+#[test]
+fn a_topic_is_not_named_by_one_word() {
+    let requests = ["are you open on Sunday", "are you open", "when do you open"];
+    let report = report(&requests.map(|request| case(0, request, "At six.", false)));
+    assert!(
+        requests.iter().any(|request| request.eq_ignore_ascii_case(&report.topics[0].name)),
+        "{:?}",
+        topics(&report)
+    );
+}
+
+#[test]
 fn changes_compare_shares_and_include_a_topic_that_is_gone() {
     let (now, before) = (week([12, 0, 0]), week([0, 0, 12]));
     let mut both = entries(&now[..24], false);

@@ -101,7 +101,7 @@ impl Uniformity {
         Some(format!("{}: α {alpha:.digits$} {sign} {tau_a:.digits$}", badge.label()))
     }
 
-    /// The numbers and the advice, for a view with nothing to hover over.
+    /// The numbers and the advice, in the method's terms.
     pub fn in_words(self) -> String {
         let Self { badge, alpha, tau_a } = self;
         match badge {

@@ -27,7 +27,7 @@ impl Column {
         }
     }
 
-    /// Its name in the method, and its heading in the terminal and the report.
+    /// Its name in the method.
     pub fn title(self) -> &'static str {
         match self {
             Self::Attention => "Attention",

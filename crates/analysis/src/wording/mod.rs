@@ -58,12 +58,17 @@ impl Language {
 
     /// A reason, to stand alone.
     pub fn label(self, reason: Reason) -> String {
-        let mut letters = self.predicate(reason).chars();
-        letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+        capitalised(self.predicate(reason))
     }
 }
 
 /// A count with its noun, in English: "1 chat", "2 chats".
 pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+/// Words with their first letter in upper case.
+pub fn capitalised(words: &str) -> String {
+    let mut letters = words.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }

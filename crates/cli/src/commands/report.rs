@@ -3,16 +3,19 @@ mod text;
 
 use std::io::Write;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow, ensure};
+use turnlight_analysis::Policy;
 use turnlight_chat::Chat;
-use turnlight_model::{Model, ScoreError};
+use turnlight_model::{Model, ScoreError, Scorer};
 use turnlight_report::{Day, Digest, Entry, Layout, Report, Settings};
 
 use crate::input::{self, Input, Records};
 use crate::messages::count;
 use crate::model::ModelArg;
 use crate::output::{self, Kind};
+use crate::policy::PolicyArgs;
 use crate::{messages, parallel, progress};
 
 /// Show where the bot fails: totals, topics, failing replies and changes
@@ -20,6 +23,8 @@ use crate::{messages, parallel, progress};
 pub struct Args {
     #[command(flatten)]
     model: ModelArg,
+    #[command(flatten)]
+    policy: PolicyArgs,
     /// Print one JSON object, with the ids of the chats, instead of tables
     #[arg(long)]
     json: bool,
@@ -45,15 +50,17 @@ pub struct Args {
 pub fn run(args: Args) -> Result<()> {
     let model = args.model.load()?;
     ensure!(model.info().reads_chats, ScoreError::DocumentModel);
-    let inputs = || args.input.files.iter().chain(&args.earlier).chain(&args.model.model);
+    let policy = args.policy.load(&model)?;
+    let settings_files = || args.model.model.iter().chain(&args.policy.rules);
+    let inputs = || args.input.files.iter().chain(&args.earlier).chain(settings_files());
     let page = args.html.as_ref().map(|path| input::output_beside(inputs(), path, Kind::Report));
     let page = page.transpose()?;
 
-    let chats = digest_all(args.input.records(), &model)?;
+    let chats = digest_all(args.input.records(), &model, &policy)?;
     ensure!(!chats.is_empty(), "no chat could be read");
     let mut earlier = Vec::new();
     if !args.earlier.is_empty() {
-        earlier = digest_all(args.input.records_in(&args.earlier), &model)?;
+        earlier = digest_all(args.input.records_in(&args.earlier), &model, &policy)?;
         ensure!(!earlier.is_empty(), "no earlier chat could be read");
     }
     let mut entries = Vec::new();
@@ -67,7 +74,8 @@ pub fn run(args: Args) -> Result<()> {
         }
     }
     entries.extend(earlier.iter().map(|(chat, digest)| Entry { chat, digest, is_earlier: true }));
-    let report = Report::new(&entries, Settings { seed: args.seed, masks: !args.no_mask });
+    let settings = Settings { seed: args.seed, masks: !args.no_mask, ..Settings::under(&policy) };
+    let report = Report::new(&entries, settings);
 
     if let Some(page) = page {
         let caveat = messages::failed().then_some("Some input could not be read.");
@@ -82,12 +90,16 @@ pub fn run(args: Args) -> Result<()> {
     Ok(out.flush()?)
 }
 
-fn digest_all(mut records: Records, model: &Model) -> Result<Vec<(Chat, Digest)>> {
+fn digest_all(
+    mut records: Records,
+    model: &Arc<Model>,
+    policy: &Policy,
+) -> Result<Vec<(Chat, Digest)>> {
     let counter = progress::bar("Scored", None);
     let (mut digested, mut documents) = (Vec::new(), 0);
     parallel::map_in_order(
         &mut records,
-        |record| record?.into_chat().map(|chat| digest(chat, model)).transpose(),
+        |record| record?.into_chat().map(|chat| digest(chat, model, policy)).transpose(),
         |outcome| {
             match messages::or_report(outcome) {
                 Some(Some(chat)) => digested.push(chat),
@@ -109,14 +121,16 @@ fn digest_all(mut records: Records, model: &Model) -> Result<Vec<(Chat, Digest)>
     Ok(digested)
 }
 
-fn digest(chat: Chat, model: &Model) -> Result<(Chat, Digest)> {
-    let trace = model.trace(chat.exchanges()).with_context(|| chat.id.clone())?;
-    let analysis = trace.analysis(&model.info().thresholds).about(&chat);
+fn digest(chat: Chat, model: &Arc<Model>, policy: &Policy) -> Result<(Chat, Digest)> {
+    let mut scorer = Scorer::new(model.clone())?;
+    scorer.sync(&chat.exchanges()).with_context(|| chat.id.clone())?;
+    let trace = scorer.trace();
+    let analysis = policy.analyse(&chat, trace, &model.info().thresholds);
     let digest = Digest::new(
         &chat,
-        &trace,
+        trace,
         &analysis,
-        |texts| model.meanings(texts),
+        |turn| scorer.directions(turn),
         |text| model.language(text),
     );
     Ok((chat, digest))

@@ -3,7 +3,7 @@ use std::io::{self, IsTerminal, Write};
 use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use serde::Serialize;
 use turnlight_analysis::sheet::{Sheet, Verdict};
 use turnlight_analysis::{DocumentAnalysis, Policy};
@@ -14,8 +14,9 @@ use crate::input::{self, Input};
 use crate::messages::{self, count};
 use crate::model::ModelArg;
 use crate::output::{self, Kind, Output};
+use crate::policy::PolicyArgs;
 use crate::sheet::terminal::Terminal;
-use crate::sheet::{Privacy, html};
+use crate::sheet::{Privacy, Terms, html};
 use crate::{parallel, progress};
 
 /// A shorter run needs no counter.
@@ -26,12 +27,8 @@ const COUNTER_DELAY: Duration = Duration::from_secs(1);
 pub struct Args {
     #[command(flatten)]
     model: ModelArg,
-    /// The risk at which a chat escalates, from 0 to 1, in place of the model's own
-    #[arg(long, value_name = "RISK", value_parser = Policy::parse_threshold)]
-    threshold: Option<f64>,
-    /// A JSON file of rules that also escalate: [{"name": "VIP", "phrases": ["platinum plan"]}]
-    #[arg(long, value_name = "FILE")]
-    rules: Option<PathBuf>,
+    #[command(flatten)]
+    policy: PolicyArgs,
     /// Print one analysis a line instead of tables
     #[arg(long)]
     json: bool,
@@ -49,9 +46,9 @@ pub fn run(args: Args) -> Result<()> {
     let model = args.model.load()?;
     let job = Job {
         model: &model,
-        policy: args.policy(&model)?,
+        policy: args.policy.load(&model)?,
         json: args.json,
-        terminal: (!args.json && args.html.is_none()).then(Terminal::detect),
+        terminal: (!args.json && args.html.is_none()).then(|| Terminal::detect(Terms::Plain)),
         privacy: if args.html.is_some() && !args.no_mask {
             Privacy::Masked
         } else {
@@ -125,19 +122,9 @@ fn unless_unwanted(printed: io::Result<()>, has_report: bool) -> io::Result<()> 
 }
 
 impl Args {
-    fn policy(&self, model: &Model) -> Result<Policy> {
-        let is_set = self.threshold.is_some() || self.rules.is_some();
-        ensure!(model.info().reads_chats || !is_set, "--threshold and --rules need a chat model");
-        let Some(path) = &self.rules else { return Ok(Policy::new(self.threshold, None)?) };
-        let name = || path.display().to_string();
-        let bytes = std::fs::read(path).with_context(name)?;
-        let rules = turnlight_transcript::decode(&bytes).with_context(name)?;
-        Policy::new(self.threshold, Some(&rules)).with_context(name)
-    }
-
     fn start_report(&self, job: &Job<'_>) -> Result<Option<Output>> {
         let Some(path) = &self.html else { return Ok(None) };
-        let inputs = self.input.files.iter().chain(&self.model.model).chain(&self.rules);
+        let inputs = self.input.files.iter().chain(&self.model.model).chain(&self.policy.rules);
         let mut report = input::output_beside(inputs, path, Kind::Report)?;
         let info = job.model.info();
         let threshold = job.policy.thresholds(&info.thresholds).risk;

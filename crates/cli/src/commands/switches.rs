@@ -9,6 +9,7 @@ use turnlight_analysis::sheet::Sheet;
 use turnlight_switches::{Fired, Thresholds, Tracker};
 use turnlight_transcript::{Problem, json_values};
 
+use crate::sheet::Terms;
 use crate::sheet::terminal::Terminal;
 use crate::{input, messages, output};
 
@@ -50,7 +51,7 @@ struct Line<'a> {
 pub fn run(args: Args) -> Result<()> {
     let thresholds = Thresholds { tau_a: args.tau_a, tau_c: args.tau_c, tau_v: args.tau_v };
     let name = input::display_name(&args.file);
-    let terminal = Terminal::detect();
+    let terminal = Terminal::detect(Terms::Method);
     let mut out = output::stdout();
     let mut values = json_values(input::open(&args.file)?).context(name.clone())?.peekable();
     ensure!(values.peek().is_some(), "{name}: {}", Problem::Empty);

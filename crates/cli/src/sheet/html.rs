@@ -6,8 +6,9 @@ use turnlight_analysis::shade::{Column, Hundredths, Shade};
 use turnlight_analysis::sheet::{Brief, Quote, Row, RowKind, Sheet, Tone};
 use turnlight_mask::WHAT_IS_MASKED;
 use turnlight_model::Info;
+use turnlight_report::html_head;
 
-use super::{ENGLISH, Heading, Privacy, headings, read_first};
+use super::{ENGLISH, Heading, Privacy, Terms, headings, read_first};
 
 const STYLE: &str =
     concat!(include_str!("../../../../www/styles/theme.css"), include_str!("report.css"));
@@ -21,17 +22,11 @@ pub fn head(info: &Info, threshold: f64, privacy: Privacy) -> String {
     finish(html! {
         (DOCTYPE)
         (PreEscaped(r#"<html lang="en">"#))
-        head {
-            meta charset="utf-8";
-            meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'";
-            meta name="viewport" content="width=device-width, initial-scale=1";
-            title { "Turnlight report" }
-            style { (PreEscaped(STYLE)) }
-        }
+        (html_head(STYLE))
         (PreEscaped(r#"<body class="tl-root">"#))
         header {
             h1 { "Turnlight report" }
-            p { "Scored by " (privacy.shown(&info.name)) " (" (info.id) "). " (masking) }
+            p { "Scored by " span title=(info.id) { (privacy.shown(&info.name)) } ". " (masking) }
             @if info.reads_chats { (legend(info, threshold)) }
         }
         (PreEscaped("<main>"))
@@ -48,9 +43,10 @@ pub fn section(sheet: &Sheet) -> String {
             @if !sheet.brief.wants.is_empty() { (brief(&sheet.brief)) }
             @if let Some(advice) = read_first(sheet) { p { (advice) } }
             @if let Some(uniformity) = sheet.uniformity {
+                @let (label, meaning) = uniformity.badge.in_plain_words();
                 p {
-                    b.badge data-uniformity=(uniformity.badge.key()) { (uniformity.badge.label()) }
-                    " " (uniformity.in_words())
+                    b.badge data-uniformity=(uniformity.badge.key()) title=[uniformity.comparison()] { (ENGLISH.say(label)) }
+                    " " (ENGLISH.say(meaning))
                 }
             }
             @for notice in &sheet.notices { p.warning { (notice.in_words()) } }
@@ -60,7 +56,7 @@ pub fn section(sheet: &Sheet) -> String {
                         tr {
                             th scope="col" { (sheet.unit) }
                             th.text scope="col" { "Text" }
-                            @for heading in &headings { th.cell scope="col" { (heading.title()) } }
+                            @for heading in &headings { th.cell scope="col" { (heading.title(Terms::Plain)) } }
                         }
                     }
                     tbody { @for row in &sheet.rows { (table_row(row, &headings)) } }
@@ -90,7 +86,7 @@ fn brief(brief: &Brief) -> Markup {
             @for finding in &brief.findings {
                 dd { b { (finding.label(ENGLISH)) } " " (quoted(&finding.quote)) }
                 @if let Some(reply) = &finding.reply {
-                    dd.context { (ENGLISH.say(Phrase::FailedReply)) " " (quoted(reply)) }
+                    dd.context { (finding.reply_label(ENGLISH)) " " (quoted(reply)) }
                 }
             }
         }
@@ -103,12 +99,12 @@ fn legend(info: &Info, threshold: f64) -> Markup {
         .filter(|column| column.is_given(info.has_attention, info.has_cause));
     html! {
         dl {
-            dt { (Heading::Risk.title()) }
+            dt { (Heading::Risk.title(Terms::Plain)) }
             dd {
                 "The probability of escalation just after each turn. A chat escalates at "
                 (Hundredths::from(threshold)) "."
             }
-            @for column in columns { dt { (column.title()) } dd { (ENGLISH.say(column.meaning())) } }
+            @for column in columns { dt { (ENGLISH.say(column.heading())) } dd { (ENGLISH.say(column.meaning())) } }
         }
     }
 }
@@ -119,7 +115,7 @@ fn table_row(row: &Row, headings: &[Heading]) -> Markup {
     }
     let cells = Heading::cells(headings, row);
     html! {
-        tr.context[row.turn().is_none()].key[row.is_key()].escalates[row.escalates()] data-turn=[row.turn()] {
+        tr.context[row.turn().is_none()].key[row.is_key()].minor[row.is_minor()].escalates[row.escalates()] data-turn=[row.turn()] {
             th scope="row" { (row.label(ENGLISH)) }
             td.text colspan=(1 + headings.len() - cells.len()) {
                 div dir="auto" {

@@ -11,6 +11,15 @@ use turnlight_analysis::sheet::{Row, Sheet};
 
 const ENGLISH: Language = Language::ENGLISH;
 
+/// What the columns and the badge are called.
+#[derive(Clone, Copy)]
+pub enum Terms {
+    /// As in the page.
+    Plain,
+    /// As in the paper, for those who bring logits of their own.
+    Method,
+}
+
 /// A column of numbers. With no chart of risk beside them, these views give it a column.
 #[derive(Clone, Copy)]
 enum Heading {
@@ -26,10 +35,11 @@ impl Heading {
         }
     }
 
-    fn title(self) -> &'static str {
-        match self {
-            Self::Risk => "Risk",
-            Self::Weights(column) => column.title(),
+    fn title(self, terms: Terms) -> &'static str {
+        match (self, terms) {
+            (Self::Risk, _) => "Risk",
+            (Self::Weights(column), Terms::Plain) => ENGLISH.say(column.heading()),
+            (Self::Weights(column), Terms::Method) => column.title(),
         }
     }
 

@@ -9,7 +9,7 @@ use turnlight_analysis::sheet::{Row, RowKind, Sheet, Tone};
 use unicode_segmentation::UnicodeSegmentation;
 use unicode_width::UnicodeWidthStr;
 
-use super::{ENGLISH, Heading, headings, read_first};
+use super::{ENGLISH, Heading, Terms, headings, read_first};
 use crate::output::safe;
 
 const PLAIN: Style = Style::new();
@@ -24,6 +24,8 @@ const BLUES: [Style; 5] =
 /// Shades 0 to 5 where there is no colour.
 const MARKS: [char; 6] = [' ', '·', '░', '▒', '▓', '█'];
 const CELL_WIDTH: usize = 6;
+/// A line of the brief goes on this far in, past any that begins under it.
+const HANGING_INDENT: usize = 4;
 /// With less room than this beside the numbers, the text goes under them.
 const NARROWEST_TEXT: usize = 24;
 
@@ -37,6 +39,7 @@ const fn blue(ink: u8, paper: u8) -> Style {
 pub struct Terminal {
     colour: bool,
     width: usize,
+    terms: Terms,
 }
 
 /// A grapheme cluster, with the columns that it takes.
@@ -48,13 +51,14 @@ struct Glyph<'a> {
 
 impl Terminal {
     /// Lines are not wrapped for a pipe or a file, unless `COLUMNS` says so.
-    pub fn detect() -> Self {
+    pub fn detect(terms: Terms) -> Self {
         let columns = std::env::var("COLUMNS").ok().and_then(|columns| columns.parse().ok());
         let measured =
             || terminal_size::terminal_size_of(std::io::stdout()).map(|size| size.0.0.into());
         Self {
             colour: anstream::stdout().current_choice() != ColorChoice::Never,
             width: columns.or_else(measured).filter(|&width| width > 0).unwrap_or(usize::MAX),
+            terms,
         }
     }
 
@@ -74,13 +78,17 @@ impl Terminal {
         let verdict = sheet.verdict.in_language(ENGLISH);
         self.wrap(out, 0, &[(&safe(&sheet.title), BOLD), ("  ", PLAIN), (&verdict, style)])?;
         for line in sheet.brief.lines(ENGLISH) {
-            self.wrap(out, 0, &[(&line, PLAIN)])?;
+            self.wrap(out, HANGING_INDENT, &[(&line, PLAIN)])?;
         }
         if let Some(advice) = read_first(sheet) {
             self.wrap(out, 0, &[(&advice, PLAIN)])?;
         }
         if let Some(uniformity) = sheet.uniformity {
-            let (label, detail) = (uniformity.badge.label(), uniformity.in_words());
+            let (label, meaning) = uniformity.badge.in_plain_words();
+            let (label, detail) = match self.terms {
+                Terms::Plain => (ENGLISH.say(label), ENGLISH.say(meaning).to_owned()),
+                Terms::Method => (uniformity.badge.label(), uniformity.in_words()),
+            };
             self.wrap(out, 0, &[(label, BOLD), (". ", PLAIN), (&detail, MUTED)])?;
         }
         for notice in &sheet.notices {
@@ -99,11 +107,13 @@ impl Terminal {
             .iter()
             .map(|row| row.label(ENGLISH).width())
             .fold(sheet.unit.len(), usize::max);
-        let widths: Vec<_> =
-            headings.iter().map(|heading| heading.title().len().max(CELL_WIDTH)).collect();
+        let widths: Vec<_> = headings
+            .iter()
+            .map(|heading| heading.title(self.terms).len().max(CELL_WIDTH))
+            .collect();
         let mut header = format!("{:>label_width$}", sheet.unit);
         for (heading, width) in headings.iter().zip(&widths) {
-            write!(header, " {:^width$}", heading.title())?;
+            write!(header, " {:^width$}", heading.title(self.terms))?;
         }
         self.paint(out, header.trim_end(), MUTED)?;
         out.push('\n');

@@ -103,3 +103,20 @@ fn the_page_is_masked_replaces_only_a_report_and_admits_what_it_lacks() {
     );
     scratch.run(&["report", "one.jsonl", "--html", "one.jsonl"]).fails_with("also an input");
 }
+
+#[test]
+fn a_teams_rules_and_threshold_flag_the_chats_that_they_do_in_score() {
+    let scratch = week();
+    scratch.write("rules.json", r#"[{"name": "Reset", "phrases": ["reset my password"]}]"#);
+    for (policy, flagged, words) in [
+        (["--rules", "rules.json"], 8, "8  Flagged by the model or a rule"),
+        (["--threshold", "0"], 12, "threshold was set to a risk of 0."),
+    ] {
+        let run = |args: &[&str]| scratch.run(&[args, &["now.jsonl"], &policy].concat()).succeeds();
+        let scored = run(&["score", "--json"]).json();
+        let ids = scored.iter().filter(|chat| chat["escalate"] == true).map(|chat| &chat["id"]);
+        let expected = json!({ "chats": flagged, "ids": Vec::from_iter(ids) });
+        assert_eq!(run(&["report", "--json"]).json()[0]["flagged"], expected);
+        assert!(run(&["report"]).stdout.contains(words));
+    }
+}

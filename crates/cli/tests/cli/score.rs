@@ -251,6 +251,6 @@ fn a_document_model_classifies_and_shows_only_the_columns_it_has() {
         assert_eq!(line["attention"].as_array().unwrap().len(), weights);
         let table = scratch.run(&["score", "one", "--model", "m"]).succeeds().stdout;
         assert!(table.contains("A cat sleeps.") && !table.contains("Cause"), "{table}");
-        assert_eq!(table.contains("Attention"), weights > 0, "{table}");
+        assert_eq!(table.contains("Focus"), weights > 0, "{table}");
     }
 }

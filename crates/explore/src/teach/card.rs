@@ -2,15 +2,15 @@
 
 use std::rc::Rc;
 
+use turnlight_analysis::capitalised;
 use turnlight_chat::{Chat, Message, Reason};
 use turnlight_ratings::Judgement;
-use turnlight_ui::{ShadedText, use_autofocus};
+use turnlight_ui::{shaded_text, use_autofocus};
 use web_sys::Element;
 use yew::prelude::*;
 
 use super::Corrections;
 use crate::export::speaker;
-use crate::filters::capitalised;
 use crate::table::preview;
 
 #[derive(Clone, Copy)]
@@ -99,7 +99,7 @@ pub fn Card(props: &CardProps) -> Html {
     let shown = use_memo((), |()| Chat::clone(chat).cut_at_handoff());
     let saved = corrections.of(chat);
     let draft = use_state(|| match saved.clone() {
-        Some(saved) if saved.escalate => saved,
+        Some(saved) if saved.escalate => Judgement { flagged_at: suggested.flagged_at, ..saved },
         Some(_) => Judgement { escalate: false, ..suggested.clone() },
         None => suggested.clone(),
     });
@@ -160,12 +160,12 @@ pub fn Card(props: &CardProps) -> Html {
             Command::Reason(reason),
         )
     });
-    let model_says = match (suggested.escalate, suggested.reason) {
-        (true, Some(reason)) => {
-            format!("The model flagged it: the customer {}.", reason.in_words())
+    let model_says = match (suggested.flagged_at, suggested.reason) {
+        (Some(turn), Some(reason)) => {
+            format!("The model flagged it at turn {turn}: the customer {}.", reason.in_words())
         }
-        (true, None) => "The model flagged it.".into(),
-        (false, _) => "The model did not flag it.".into(),
+        (Some(turn), None) => format!("The model flagged it at turn {turn}."),
+        (None, _) => "The model did not flag it.".into(),
     };
     html! {
         <section class="tl-teach" ref={card} tabindex="-1" aria-label={&props.place} {onkeydown}>
@@ -181,6 +181,9 @@ pub fn Card(props: &CardProps) -> Html {
                     if lacks_cause {
                         { "Tick at least one turn that shows why, or leave the chat with the bot." }
                     } else {
+                        if let Some(turn) = draft.escalate_at() {
+                            <b>{ format!("It should go to a person at turn {turn}. ") }</b>
+                        }
                         { "A turn's number ticks it as a cause. Past turn 9, use Tab and Space." }
                     }
                 </p>
@@ -208,7 +211,7 @@ pub fn Card(props: &CardProps) -> Html {
 }
 
 fn line(message: &Message, draft: &Judgement, run: &Callback<Command>) -> Html {
-    let text = html! { <ShadedText text={message.text.to_owned()} /> };
+    let text = shaded_text(message.text, &[]);
     let Some(turn) = message.turn else {
         return html! { <li class="tl-aside"><span>{ speaker(message.role) }</span>{ text }</li> };
     };

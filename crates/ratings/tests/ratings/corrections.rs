@@ -6,7 +6,12 @@ use crate::chat;
 const CORRECTION_V1: &str = include_str!("../fixtures/correction-v1.json");
 
 fn repeated(causes: &[usize]) -> Judgement {
-    Judgement { escalate: true, reason: Some(Reason::Repeat), causes: causes.into() }
+    Judgement {
+        escalate: true,
+        reason: Some(Reason::Repeat),
+        causes: causes.into(),
+        flagged_at: Some(2),
+    }
 }
 
 #[test]
@@ -17,6 +22,20 @@ fn version_1_opens_whole_and_a_newer_one_is_refused() {
     assert_eq!(Correction::from_json(&stored.to_json()).unwrap(), stored);
     let newer = Correction::from_json(&CORRECTION_V1.replace(":1,", ":2,")).unwrap_err();
     assert!(newer.to_string().contains("a newer Turnlight"), "{newer}");
+}
+
+#[test]
+fn it_escalates_where_it_was_flagged_unless_that_turn_is_no_cause() {
+    let chat = chat("c", &["my bag", "my bag!", "hello", "my bag!!"]);
+    for (flagged_at, causes, expected) in [
+        (Some(2), &[1, 2, 4][..], 2),
+        (Some(2), &[4, 1, 3], 3),
+        (Some(2), &[1], 1),
+        (None, &[1, 2, 4], 4),
+    ] {
+        let correction = Correction::new(&chat, &Judgement { flagged_at, ..repeated(causes) });
+        assert_eq!(correction.chat().escalate_at, Some(expected), "{causes:?}");
+    }
 }
 
 #[test]

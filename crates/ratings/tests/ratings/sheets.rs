@@ -62,3 +62,13 @@ fn a_comment_alone_is_no_skip_after_an_export() {
     assert_eq!((first.skipped, &*first.comment), (false, "hard to say"));
     assert_eq!(restored.answer(&study, SECOND), None);
 }
+
+#[test]
+fn an_exported_id_is_guarded_only_where_a_spreadsheet_would_change_it() {
+    for id in ["chat-12", "48213", "3fa85f64-5717", "#a1"] {
+        assert_eq!(turnlight_ratings::guard_id(id), id);
+    }
+    for id in ["007", "1E5", "3-4", "1234567890123456", "=A1", "-x"] {
+        assert_eq!(turnlight_ratings::guard_id(id), format!("'{id}"));
+    }
+}

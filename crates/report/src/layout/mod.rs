@@ -7,7 +7,7 @@ use std::rc::Rc;
 use turnlight_analysis::count;
 
 use crate::calendar::MONTH_LENGTH;
-use crate::{Group, Report};
+use crate::{Group, Report, Settings};
 
 /// Words or a number, and the chats behind them.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -110,9 +110,12 @@ impl Layout {
     /// Lays a report out.
     pub fn of(report: &Report) -> Self {
         let (totals, all) = (&report.totals, &report.totals.all);
+        let Settings { threshold, has_rules, .. } = report.settings;
+        let flagged =
+            if has_rules { "Flagged by the model or a rule" } else { "Flagged by the model" };
         let mut figures = vec![
             Figure::count("Chats", &all.chats),
-            Figure::count("Flagged by the model", &all.flagged),
+            Figure::count(flagged, &all.flagged),
             Figure::count("Really handed over", &all.handed_over),
             Figure::count("Flagged, never handed over", &totals.never_handed_over),
             Figure::count("Handed over late", &totals.handed_over_late),
@@ -123,6 +126,12 @@ impl Layout {
         let mut note =
             "A chat is flagged when the model judges that it should have gone to a person."
                 .to_owned();
+        if has_rules {
+            note += " So is any chat that matches one of the team's rules.";
+        }
+        if let Some(threshold) = threshold {
+            note += &format!(" The threshold was set to a risk of {threshold}.");
+        }
         if let Some(turns) = totals.mean_turns_sooner() {
             note += &format!(" The late ones could have gone {turns:.1} turns sooner, on average.");
         } else if all.handed_over.is_empty() {
@@ -167,9 +176,4 @@ fn chart(report: &Report) -> Option<Chart> {
         rows: report.dates.iter().map(|(date, group)| tables::rate_row(date, group)).collect(),
     };
     Some(Chart { table, bars: report.dates.iter().map(bar).collect() })
-}
-
-pub(crate) fn capitalised(words: &str) -> String {
-    let mut letters = words.chars();
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }

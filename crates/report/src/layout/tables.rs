@@ -1,6 +1,6 @@
-use turnlight_analysis::count;
+use turnlight_analysis::{capitalised, count};
 
-use super::{Figure, Row, Table, capitalised};
+use super::{Figure, Row, Table};
 use crate::digest::{OTHER_LANGUAGE, UNKNOWN_LANGUAGE};
 use crate::{Change, Group, Reply, Report, Subject, Topic};
 
@@ -53,7 +53,9 @@ pub fn replies(report: &Report) -> Table {
     };
     let note = match report.replies.is_empty() {
         true => "None was found. This needs the bot's replies, and a model that reads them.",
-        false => "Those that the model judged to have failed, with near-duplicates as one.",
+        false => {
+            "As the model judged them in chats that were flagged or handed over, with near-duplicates as one."
+        }
     };
     Table {
         title: "Failing replies",
@@ -65,21 +67,27 @@ pub fn replies(report: &Report) -> Table {
 
 pub fn reasons(report: &Report) -> Table {
     let mut rows = Vec::new();
-    for (reason, Group { chats, .. }) in &report.reasons {
+    for (reason, Group { chats, .. }) in &report.reasons_at_any_turn {
         let name = capitalised(reason.in_words());
         let share = chats.len() as f64 / report.totals.all.flagged.len() as f64;
-        let cells = vec![Figure::count(&name, chats), percent(share)];
+        let first = report.reasons.iter().find(|(first, _)| first == reason);
+        let first = first.map_or(&[][..], |(_, group)| &group.chats);
+        let cells = vec![
+            Figure::count(format!("{name}, as the first reason"), first),
+            Figure::count(&name, chats),
+            percent(share),
+        ];
         rows.push(row(Figure::new(&name, &name, chats), cells, Some(share)));
     }
     let note = if rows.is_empty() {
         "The model gave no reason to flag a chat."
     } else {
-        "Why each chat was first flagged."
+        "A flagged chat can have several. “First” counts the one that it was flagged for."
     };
     Table {
         title: "Reasons",
         note: note.into(),
-        headings: &["The customer", "Chats", "Share"],
+        headings: &["The customer", "First", "Chats", "Share"],
         rows,
     }
 }
@@ -130,7 +138,7 @@ pub fn changes(report: &Report) -> Table {
     Table {
         title: "Changes",
         note: format!(
-            "Flagged chats in every 100, against {}. An unclear change is small enough to be chance.",
+            "Flagged chats of each kind in every 100 of all chats, against {}. An unclear change is small enough to be chance.",
             count(report.earlier_chats, "earlier chat")
         ),
         headings: &["What", "Before", "Now", "Trend"],

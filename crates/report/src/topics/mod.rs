@@ -2,6 +2,7 @@
 
 mod cluster;
 mod communities;
+mod divide;
 mod name;
 mod point;
 
@@ -16,6 +17,7 @@ pub(crate) use point::words;
 use crate::digest::opening;
 use crate::quote::quote;
 use crate::replies::Failures;
+use crate::tally::Tally;
 use crate::{Entry, Group, Pause, Reply, Settings};
 
 /// A topic is named from this many of its most typical requests.
@@ -46,8 +48,7 @@ pub(crate) async fn find(
     pause: &mut impl Pause,
 ) -> Option<Vec<Topic>> {
     let wordings = by_wording(entries, settings.seed, pause).await?;
-    let distinct: Vec<_> =
-        wordings.iter().filter_map(|chats| request(&entries[chats[0]])).collect();
+    let distinct: Vec<_> = wordings.iter().filter_map(|chats| request(chats, entries)).collect();
     let points = point::points(&distinct, pause).await?;
     let mut clusters = cluster::cluster(&points, pause).await?;
     if entries.len() >= FEWEST_CHATS_FOR_OTHER {
@@ -101,9 +102,16 @@ pub(crate) async fn find(
     Some(topics)
 }
 
-fn request<'a>(&Entry { chat, digest, .. }: &Entry<'a>) -> Option<Request<'a>> {
-    let text = opening(&chat.turns[digest.request?].text);
-    Some(Request { text, meaning: &digest.meaning, language: digest.request_language })
+fn request_text<'a>(&Entry { chat, digest, .. }: &Entry<'a>) -> Option<&'a str> {
+    Some(opening(&chat.turns[digest.request?].text))
+}
+
+/// The request that some chats share.
+fn request<'a>(chats: &[usize], entries: &[Entry<'a>]) -> Option<Request<'a>> {
+    let first = &entries[chats[0]];
+    let flagged = chats.iter().filter(|&&chat| entries[chat].digest.flagged_at.is_some()).count();
+    let tally = Tally { flagged, chats: chats.len() };
+    Some(Request { text: request_text(first)?, digest: first.digest, tally })
 }
 
 /// The chats that have a request, grouped by its words and shuffled by the seed. The order of the
@@ -115,10 +123,10 @@ async fn by_wording(
 ) -> Option<Vec<Vec<usize>>> {
     let mut wordings: BTreeMap<u64, Vec<usize>> = BTreeMap::new();
     for (index, entry) in entries.iter().enumerate() {
-        let Some(request) = request(entry) else { continue };
+        let Some(text) = request_text(entry) else { continue };
         let mut hasher = FnvHasher::default();
         hasher.write(&seed.to_le_bytes());
-        for word in words(request.text) {
+        for word in words(text) {
             hasher.write(word.as_bytes());
             hasher.write_u8(b' ');
         }

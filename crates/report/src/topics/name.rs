@@ -3,13 +3,14 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::LazyLock;
 
+use turnlight_analysis::capitalised;
 use unicode_segmentation::UnicodeSegmentation;
 
 use crate::Pause;
-use crate::layout::capitalised;
 
 const LONGEST_PHRASE: usize = 4;
 const LONGEST_WORD: usize = 30;
+const LONGEST_REQUEST: usize = 50;
 const MOST_PHRASES: usize = 3;
 /// A further phrase must score this much of the first one's score.
 const WORTH_ADDING: f64 = 0.35;
@@ -45,7 +46,7 @@ pub async fn names(topics: &[Vec<String>], pause: &mut impl Pause) -> Option<Vec
         };
         let scored = own.iter().map(|(phrase, &share)| (&**phrase, score(phrase, share)));
         let name = best_phrases(scored.collect()).unwrap_or_else(|| requests[0].clone());
-        let name = capitalised(&name);
+        let name = capitalised(in_a_request(&name, requests).unwrap_or(&name));
         let numbered = (2..).map(|number| format!("{name} ({number})"));
         let unused =
             std::iter::once(name.clone()).chain(numbered).find(|name| !names.contains(name));
@@ -53,6 +54,13 @@ pub async fn names(topics: &[Vec<String>], pause: &mut impl Pause) -> Option<Vec
         pause().await?;
     }
     Some(names)
+}
+
+/// One word, such as "open", is no name. The most typical short request that has it stands for it.
+fn in_a_request<'a>(name: &str, requests: &'a [String]) -> Option<&'a str> {
+    let fits =
+        |request: &&String| request.len() <= LONGEST_REQUEST && phrases(request).contains(name);
+    requests.iter().find(fits).filter(|_| !name.contains(' ')).map(String::as_str)
 }
 
 /// The best few that have no word in common, as a list.

@@ -1,6 +1,7 @@
 //! The report's public JSON.
 
 use serde_json::{Value, json};
+use turnlight_chat::Reason;
 use turnlight_report::{Change, Entry, Group, Reply, Report, Subject, Topic};
 
 pub fn of(report: &Report, entries: &[Entry]) -> Value {
@@ -29,8 +30,11 @@ pub fn of(report: &Report, entries: &[Entry]) -> Value {
     let named = |key: &str, groups: &[(String, Group)]| {
         Value::from_iter(groups.iter().map(|(name, group)| counted(key, json!(name), group)))
     };
-    let reasons =
-        report.reasons.iter().map(|(reason, group)| counted("reason", json!(reason), group));
+    let reasons = |groups: &[(Reason, Group)]| {
+        Value::from_iter(
+            groups.iter().map(|(reason, group)| counted("reason", json!(reason), group)),
+        )
+    };
     let listed = |chats: &[usize]| json!({ "chats": chats.len(), "ids": ids(chats) });
     let totals = &report.totals;
     json!({
@@ -43,7 +47,8 @@ pub fn of(report: &Report, entries: &[Entry]) -> Value {
         "not_fully_judged": listed(&totals.in_doubt),
         "topics": Value::from_iter(report.topics.iter().map(topic)),
         "replies": replies(&report.replies),
-        "reasons": Value::from_iter(reasons),
+        "reasons": reasons(&report.reasons),
+        "reasons_at_any_turn": reasons(&report.reasons_at_any_turn),
         "languages": named("language", &report.languages),
         "dates": named("date", &report.dates),
         "earlier_chats": report.earlier_chats,
