@@ -15,7 +15,8 @@ const CHATS = WRITTEN.filter((_, index) => index % 11 === 0).map(({ id, turns, e
   escalate: index % 7 === 0 ? undefined : escalate !== (index % 5 === 0),
   handoff_at: index % 13 === 0 ? 1 : undefined,
 }));
-const UNCUT = CHATS.filter((chat) => !chat.handoff_at);
+const ASKS_LATER = chatOf(["this is ridiculous, you useless idiots", "let me talk to a human"], "asks-later");
+const UNCUT = [...CHATS.filter((chat) => !chat.handoff_at), ASKS_LATER];
 
 const openChats = (page, contents, name = "chats.jsonl") => choose(page, "Open chats", { [name]: contents });
 const menu = (page, name) => page.getByRole("combobox", { name });

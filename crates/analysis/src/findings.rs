@@ -8,7 +8,7 @@ use crate::{FoundReason, Step};
 const PRESENT: f32 = 0.5;
 /// Below this probability, a turn is not quoted as what the customer wants.
 const MAY_STATE_NEED: f32 = 0.3;
-/// From this one up, even a protest is.
+/// From this one up, even a protest is, or a turn at which the chat is already failing.
 const CLEAR: f32 = 0.8;
 const PROTESTS: [Signal; 5] =
     [Signal::Waiting, Signal::Human, Signal::Anger, Signal::Quit, Signal::Wrong];
@@ -46,10 +46,12 @@ pub fn protests(step: &Step) -> bool {
     PROTESTS.iter().any(|&signal| step.probability_of(signal) >= PRESENT)
 }
 
-/// The turns, from 1, that may state a need. A protest must clearly state one too.
+/// The turns, from 1, that may state a need. One that may only be a complaint must do so clearly.
 pub fn requests(steps: &[Step]) -> Vec<usize> {
     let states_need = |step: &Step| {
-        step.probability_of(Signal::Need) >= if protests(step) { CLEAR } else { MAY_STATE_NEED }
+        let is_alarm = step.probability_of(Signal::Urgent) >= PRESENT;
+        let may_complain = protests(step) || (step.risk >= PRESENT && !is_alarm);
+        step.probability_of(Signal::Need) >= if may_complain { CLEAR } else { MAY_STATE_NEED }
     };
     (1..).zip(steps).filter(|(_, step)| states_need(step)).map(|(turn, _)| turn).collect()
 }

@@ -97,6 +97,13 @@ fn a_protest_is_not_what_they_want() {
 }
 
 #[test]
+fn an_urgent_message_is_quoted_for_what_it_is_about_and_not_its_afterthought() {
+    let text = format!("It is about my lamp. |It caught fire. {}", "I have the box. ".repeat(6));
+    let told = told(&[(&text, "", &[Signal::Need, Signal::Urgent])], None);
+    assert!(told.contains("What they want (turn 1): \"It is about my lamp. …\""), "{told}");
+}
+
+#[test]
 fn a_long_message_is_quoted_at_its_request() {
     let story = "We moved house in the spring and it has been a long year. ".repeat(5);
     let request = "Could you send the last three invoices to my new address?";

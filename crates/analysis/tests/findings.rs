@@ -46,3 +46,14 @@ fn a_calm_chat_has_no_reasons_and_no_tier_reaches_the_next() {
         calm.priority < 1.0 && (1.0..2.0).contains(&escalated.priority) && urgent.priority >= 2.0
     );
 }
+
+#[test]
+fn a_turn_that_fails_the_chat_is_no_need_unless_it_clearly_states_one() {
+    let mut trace = Trace::default();
+    for (risk, probability, cause) in [(0.0, 0.8, vec![0.0]), (0.8, 0.6, vec![0.3, 0.9])] {
+        let evidence = vec![Evidence { signal: Signal::Need, probability, sentence: 0..0 }];
+        trace.push(Step { risk, evidence, cause, ..Step::default() }).unwrap();
+    }
+    let thresholds = Thresholds { risk: 0.5, switches: turnlight_switches::Thresholds::PAPER };
+    assert_eq!(trace.analysis(&thresholds).need, Some(1));
+}

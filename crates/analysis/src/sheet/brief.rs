@@ -216,7 +216,8 @@ impl<'a> Source<'a> {
         }
         let sentences = self.steps.get(turn - 1).map_or(&[][..], |step| &step.reading.sentences);
         let mut topic = self.sentence(turn, Signal::Need);
-        if alarm.as_ref() == Some(&topic) {
+        // What the message is about comes before that, and what follows is an afterthought.
+        if alarm.is_some_and(|alarm| alarm.start <= topic.start) {
             topic = sentences.first().cloned().unwrap_or(topic);
         }
         let stated = request::stated(text, sentences, topic).into_iter();
@@ -243,10 +244,13 @@ impl<'a> Source<'a> {
         turns.flat_map(|turn| self.request_in(turn)).collect()
     }
 
-    /// A turn with the messages around it that no reply divides, where the log has replies at all.
+    /// A turn with the messages around it that no reply divides.
     fn in_one_breath(&self, turn: usize) -> RangeInclusive<usize> {
         let has_replies = self.turns.iter().any(|place| !place.replies.is_empty());
-        let runs_on = |turn: usize| has_replies && self.turns[turn - 1].replies.is_empty();
+        let runs_on = |from: usize| match has_replies {
+            true => self.turns[from - 1].replies.is_empty(),
+            false => from >= turn && self.sharpens(from + 1, turn),
+        };
         let (mut first, mut last) = (turn, turn);
         while last - first + 1 < MOST_PIECES {
             if last < self.turns.len() && runs_on(last) && self.adds_to_request(last + 1) {
@@ -260,8 +264,17 @@ impl<'a> Source<'a> {
         first..=last
     }
 
+    /// Without replies to show where a request ends, a later turn belongs to it if that asks nothing
+    /// new, and yet did more to make the chat fail.
+    fn sharpens(&self, later: usize, request: usize) -> bool {
+        let cause = |turn: usize| self.analysis.cause.get(turn - 1);
+        self.analysis.escalate && cause(later) > cause(request) && !self.shows(later, Signal::Need)
+    }
+
+    /// The turn at which the chat escalates is quoted as that.
     fn adds_to_request(&self, turn: usize) -> bool {
-        self.text(turn).contains(' ') && !self.steps.get(turn - 1).is_some_and(findings::protests)
+        let protests = self.steps.get(turn - 1).is_some_and(findings::protests);
+        self.text(turn).contains(' ') && !protests && self.analysis.escalate_at != Some(turn)
     }
 
     /// The request before a turn that tells of a risk, and so may ask for nothing itself.

@@ -120,3 +120,22 @@ fn a_teams_rules_and_threshold_flag_the_chats_that_they_do_in_score() {
         assert!(run(&["report"]).stdout.contains(words));
     }
 }
+
+#[test]
+fn in_a_small_file_unrelated_needs_stay_apart() {
+    let needs = [
+        ["I forgot my password", "how do I reset my password"],
+        ["cancel my subscription", "how do I cancel my subscription"],
+        ["where is my parcel", "my parcel has not arrived"],
+        ["are you open on Sunday", "what time do you open on Sunday"],
+    ];
+    let chat = |text| json!({ "id": text, "turns": [{ "role": "customer", "text": text }] });
+    let lines = needs.concat().into_iter().map(|text| format!("{}\n", chat(text)));
+    let scratch = week();
+    scratch.write("few.jsonl", String::from_iter(lines));
+    let report = scratch.run(&["report", "few.jsonl", "--json"]).succeeds().json().remove(0);
+    for need in needs {
+        let is_its_own = |topic: &serde_json::Value| topic["ids"] == json!(need);
+        assert!(report["topics"].as_array().unwrap().iter().any(is_its_own), "{need:?}: {report}");
+    }
+}

@@ -18,6 +18,9 @@ const SAMPLE: usize = 3_000;
 const MOST_CLUSTERS: usize = 150;
 /// Requests that are less alike than this are no neighbours, however few are nearer.
 const LEAST_CLOSENESS: f32 = 0.2;
+/// Among so few, many a request has no other of its kind, and chance would give it a neighbour.
+const FEW_REQUESTS: usize = 100;
+const LEAST_CLOSENESS_OF_FEW: f32 = 0.3;
 /// Requests in two languages share no words, so their meaning counts for this much instead of a third.
 const ACROSS_LANGUAGES: f32 = 0.65;
 /// Two clusters are one from this likeness up.
@@ -84,7 +87,8 @@ impl Closest {
 }
 
 async fn neighbours(points: &[Point<'_>], links: usize, pause: &mut impl Pause) -> Option<Graph> {
-    let mut closest = vec![Closest { found: Vec::new(), least: LEAST_CLOSENESS }; points.len()];
+    let least = if points.len() < FEW_REQUESTS { LEAST_CLOSENESS_OF_FEW } else { LEAST_CLOSENESS };
+    let mut closest = vec![Closest { found: Vec::new(), least }; points.len()];
     for (node, point) in points.iter().enumerate() {
         let own = Centre::of(points, &[node]);
         for (earlier, other) in points[..node].iter().enumerate() {
