@@ -61,10 +61,12 @@ pub fn need(steps: &[Step], causes: &[f32]) -> Option<usize> {
     let requests = requests(steps);
     let is_unmet = |index: &usize| {
         let turn = requests[*index];
-        let until_next = &steps[turn - 1..requests.get(index + 1).map_or(steps.len(), |it| it - 1)];
+        let next = requests.get(index + 1).map_or(steps.len(), |turn| turn - 1);
+        let until_next = &steps[turn - 1..next];
         causes.get(turn - 1).is_some_and(|&cause| cause >= PRESENT)
             || turns_with(Signal::Fail, until_next).next().is_some()
             || until_next.iter().any(protests)
+            || steps.get(next).is_some_and(|step| step.probability_of(Signal::Repeat) >= PRESENT)
     };
     requests.get((0..requests.len()).find(is_unmet).unwrap_or(0)).copied()
 }

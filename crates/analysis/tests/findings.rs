@@ -57,3 +57,9 @@ fn a_turn_that_fails_the_chat_is_no_need_unless_it_clearly_states_one() {
     let thresholds = Thresholds { risk: 0.5, switches: turnlight_switches::Thresholds::PAPER };
     assert_eq!(trace.analysis(&thresholds).need, Some(1));
 }
+
+#[test]
+fn a_request_that_is_repeated_went_unmet_the_first_time() {
+    use Signal::{Need, Repeat};
+    assert_eq!(analysis(&[(0.0, &[Need], false), (0.9, &[Need, Repeat], true)]).need, Some(1));
+}

@@ -234,7 +234,7 @@ phrases! {
         "Hoe waarschijnlijk elke beurt laat zien waarom de chat misliep."],
     Distinct: ["Some turns stand out", "Einige Beiträge stechen heraus", "Des messages ressortent",
         "Destacan algunos turnos", "Alguns turnos se destacam", "Alcuni turni spiccano",
-        "Enkele beurten vallen op"],
+        "Focus verschilt"],
     Uniform: ["Focus is even", "Fokus gleich verteilt", "Focus uniforme", "Foco uniforme",
         "Foco uniforme", "Focus uniforme", "Focus is gelijk verdeeld"],
     TooShort: ["No turns to compare yet", "Noch nichts zu vergleichen",
