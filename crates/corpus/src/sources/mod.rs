@@ -10,6 +10,7 @@ use anyhow::Result;
 use turnlight_chat::Chat;
 use turnlight_train::fingerprint;
 
+pub(crate) use self::written::Kit;
 pub use self::written::Phrases;
 pub use crate::part::Part;
 

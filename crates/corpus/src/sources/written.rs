@@ -19,6 +19,38 @@ pub struct InQueue {
     pub text: String,
 }
 
+/// The parts of many chats about one need. Where there are several, they are wordings of one thing.
+#[derive(Clone, Deserialize)]
+pub struct Kit {
+    pub lang: String,
+    pub statements: [String; 4],
+    pub answer: String,
+    /// Replies that miss the need, and what the customer says to them.
+    pub misses: [String; 2],
+    pub corrections: [String; 2],
+    /// Replies that plainly fail, and what the customer says to them.
+    pub errors: [String; 2],
+    pub retry: String,
+    /// The bot asks for one detail, and the customer gives it.
+    pub asks: [String; 3],
+    pub values: [String; 2],
+    /// The bot's question, and the customer's answer.
+    pub other_detail: [String; 2],
+    /// The customer's question, and the bot's answer.
+    pub other_need: [String; 2],
+}
+
+impl Kit {
+    /// The texts whose meanings the turn level compares.
+    pub fn compared_texts(&self) -> impl Iterator<Item = &str> {
+        let texts = self.statements.iter().chain(&self.asks).chain(&self.misses);
+        texts
+            .chain(&self.other_need)
+            .chain([&self.answer, &self.other_detail[0]])
+            .map(String::as_str)
+    }
+}
+
 /// A phrase in a language that the model does not read.
 #[derive(Deserialize)]
 pub struct Foreign {
@@ -40,6 +72,7 @@ pub struct Phrases {
     pub(crate) test_padding: Vec<Padding>,
     pub(crate) in_queue: Vec<InQueue>,
     pub(crate) foreign: Vec<Foreign>,
+    pub(crate) kits: Vec<Kit>,
 }
 
 impl Phrases {
@@ -49,6 +82,7 @@ impl Phrases {
             test_padding: read_lines(&data.join("test/disguises.jsonl"))?,
             in_queue: read_lines(&data.join("waiting.jsonl"))?,
             foreign: read_lines(&data.join("other-languages.jsonl"))?,
+            kits: read_lines(&data.join("kits.jsonl"))?,
         })
     }
 }
@@ -75,6 +109,7 @@ pub fn read(data: &Path) -> Result<BTreeMap<String, Vec<Item>>> {
     for (set, part, chats) in [
         ("written", Part::Train, read_folder(&data.join("written"))?),
         ("counters", Part::Tune, read_lines(&data.join("validation/counters.jsonl"))?),
+        ("kiosks", Part::Tune, read_lines(&data.join("validation/kiosks.jsonl"))?),
         ("traps", Part::Tune, read_lines(&data.join("validation/traps.jsonl"))?),
         ("trips", Part::Test, read_lines(&data.join("test/trips.jsonl"))?),
         ("misleading", Part::Test, read_lines(&data.join("test/misleading.jsonl"))?),
