@@ -116,6 +116,10 @@ fn tile<S: Simd, const ROWS: usize, const VECTORS: usize>(
         }
     }
     for (index, terms) in (0..left.columns).zip(right.iter()) {
+        // A turn without a reply has zeros for half of its inputs.
+        if ROWS == 1 && factors[0][index] == 0.0 {
+            continue;
+        }
         let leading = &terms[at..][..(VECTORS - 1) * lanes];
         let trailing = &terms[last..][..lanes];
         let mut factor = [S::f32s::splat(simd, 0.0); ROWS];
