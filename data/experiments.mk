@@ -6,8 +6,8 @@ work := target/experiments
 turnlight := target/release/turnlight
 corpus := target/release/turnlight-corpus
 
-.PHONY: data-folder corpus test-sets model model-figures flips sentiment-figures fine-tuning-figures paper-figures \
-	newsgroups-figures derailment-figures
+.PHONY: data-folder corpus test-sets model model-figures flips sentiment-figures fine-tuning-figures \
+	correction-figures paper-figures newsgroups-figures derailment-figures
 
 data-folder:
 	$(if $(DATA),,$(error Set DATA to the folder with the public data sets; see docs/model-card.md))
@@ -46,6 +46,9 @@ sentiment-figures: test-sets $(PEER_PYTHON) ## Evaluate a sentiment model on the
 fine-tuning-figures: test-sets ## Fine-tune on half of DSTC2's callers, and test on the rest and on written chats
 	time $(turnlight) train $(work)/logs-dstc2.jsonl --out $(work)/dstc2.safetensors
 	for set in dstc2 retail; do echo "== $$set"; $(turnlight) eval $(work)/test-$$set.jsonl --model $(work)/dstc2.safetensors; done
+
+correction-figures: data-folder corpus ## Count the errors that a hundred corrections remove
+	$(corpus) --public "$(DATA)" corrections $(turnlight)
 
 paper-figures: release ## Evaluate the paper's own model as the paper does
 	@mkdir -p $(work)

@@ -59,6 +59,7 @@ export interface ModelInfo {
   token_budget?: number;
   embedding_dim: number;
   hidden_dim: number;
+  attention_dim: number;
   vocabulary: number;
   thresholds: { risk: number; tau_a: number; tau_c: number; tau_v: number };
   has_attention: boolean;

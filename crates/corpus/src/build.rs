@@ -5,13 +5,14 @@ use std::time::Instant;
 
 use anyhow::Result;
 use turnlight_chat::Chat;
+use turnlight_language::LANGUAGES;
 use turnlight_train::{Pretraining, Progress, pretrain};
 
 use crate::files::write_chats;
 use crate::lessons::{Pools, lessons};
 use crate::sources::{Part, Sources};
 use crate::teacher::Teacher;
-use crate::vocabulary;
+use crate::{frequencies, vocabulary};
 
 /// The sets whose tuning parts set the threshold, and the share of their calm chats that may escalate.
 const THRESHOLD_SETS: [&str; 3] = ["counters", "telecom", "hint3-plain"];
@@ -25,8 +26,12 @@ pub fn model(sources: &Sources, downloads: &Path, count: usize, seed: u64) -> Re
     let vocabulary =
         vocabulary::build(&teacher, &downloads.join("wordfreq"), &pools.texts(), &sources.phrases)?;
     drop(teacher);
-    pools.sort(&meanings);
     eprintln!("{} messages have a meaning to learn.", meanings.len());
+    pools.sort(meanings);
+    for lang in LANGUAGES {
+        let words = frequencies::read(&downloads.join("wordfreq"), lang)?;
+        pools.add_words(lang, words.into_iter().map(|(word, _)| word));
+    }
 
     let validation: Vec<Chat> =
         THRESHOLD_SETS.iter().flat_map(|set| sources.chats(set, Part::Tune)).cloned().collect();

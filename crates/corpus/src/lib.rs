@@ -4,6 +4,7 @@ pub mod build;
 mod disguise;
 pub mod figures;
 mod files;
+mod frequencies;
 pub mod lessons;
 mod part;
 mod pca;

@@ -39,7 +39,7 @@ enum Command {
         downloads: PathBuf,
         /// The model file to write
         out: PathBuf,
-        #[arg(long, default_value_t = 750_000)]
+        #[arg(long, default_value_t = 900_000)]
         lessons: usize,
         #[arg(long, default_value_t = 1)]
         seed: u64,
@@ -50,6 +50,11 @@ enum Command {
     Figures,
     /// Print how often a signature, a link or the like turns a right verdict
     Flips,
+    /// Print how many errors a hundred corrections remove
+    Corrections {
+        /// The `turnlight` command
+        turnlight: PathBuf,
+    },
     /// Print the tuning chats of a set that the model gets most wrong
     Errors {
         set: String,
@@ -78,6 +83,9 @@ fn main() -> Result<()> {
             figures::unread(&model, &sources, part)?
         ),
         Command::Flips => print!("{}", figures::flips(&model, &sources, part)?),
+        Command::Corrections { turnlight } => {
+            print!("{}", figures::corrections(&model, &sources, part, &turnlight)?)
+        }
         Command::Errors { set, most } => {
             print!("{}", figures::errors(&model, &sources, &set, most)?)
         }

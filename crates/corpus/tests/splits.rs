@@ -11,10 +11,11 @@ use serde_json::{Value, json};
 use turnlight_corpus::lessons::{Pools, lessons};
 use turnlight_corpus::sources::{Part, Sources};
 
-const NEVER_TRAINED_ON: [&str; 12] = [
+const NEVER_TRAINED_ON: [&str; 13] = [
     "retail",
     "telecom",
     "counters",
+    "kiosks",
     "traps",
     "trips",
     "misleading",
@@ -102,7 +103,7 @@ fn nothing_of_a_held_out_chat_is_in_the_vocabulary_or_a_lesson() {
 
     let mut pools = Pools::gather(&sources);
     assert!(!pools.texts().iter().any(|(_, text)| has_ticket(text)));
-    pools.sort(&HashMap::new());
+    pools.sort(HashMap::new());
     let mut public_lessons = 0;
     for lesson in lessons(&pools, 5_000, 1) {
         lesson.chat.validate().unwrap();

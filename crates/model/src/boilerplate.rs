@@ -9,7 +9,7 @@ use crate::reader::Reader;
 
 /// A shared word is left out where the network is less sure than this that it was meant.
 /// A request that is stated again also shares its words, and must be read again.
-const MEANT: f32 = 0.8;
+const MEANT: f32 = 0.95;
 
 /// The bytes of `text` that remain, given the customer's turn before. Never empty, unless `text` is.
 pub fn own_part(reader: &Reader, previous: &str, text: &str) -> Range<usize> {

@@ -57,6 +57,9 @@ pub struct Config {
     pub hidden_dim: usize,
     /// How it reduces words to a turn, and turns to a chat.
     pub reduction: Reduction,
+    /// The width of [`Reduction::ContextAttention`]'s `Wh`, where it is not that of `h`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub attention_dim: Option<usize>,
     /// Whether a layer lies between the chat's vector and the outputs.
     pub hidden_layer: bool,
     /// Whether each turn comes with its similarity to the others.
@@ -86,6 +89,7 @@ impl Config {
                 Preset::Default | Preset::Paper | Preset::Eeap2 => Reduction::ContextAttention,
                 Preset::Eeap3 => Reduction::PeakAttention,
             },
+            attention_dim: None,
             hidden_layer: !matches!(preset, Preset::Default | Preset::Paper),
             repetition_features: is_default,
             cause_head: is_default,
@@ -107,6 +111,14 @@ impl Config {
         !matches!(self.reduction, Reduction::Mean | Reduction::FinalStates)
     }
 
+    /// How many numbers a level makes of each state, to give it an attention logit.
+    pub fn attention_keys(&self) -> usize {
+        match self.reduction {
+            Reduction::ContextAttention => self.attention_dim.unwrap_or(2 * self.hidden_dim),
+            _ => 1,
+        }
+    }
+
     /// A score per class. For chats: the risk, then a score per reason, then any [`SIGNALS_IN_CONTEXT`].
     pub fn outputs(&self) -> usize {
         match &self.task {
@@ -125,6 +137,7 @@ impl Config {
     pub fn check(&self) -> Result<(), String> {
         within("the embedding width", self.embedding_dim, 1, 1024)?;
         within("the hidden width", self.hidden_dim, WIDEST_VECTOR, 512)?;
+        within("the attention width", self.attention_keys(), 1, 1024)?;
         within("the number of reasons", self.reasons.len(), 0, Reason::ALL.len())?;
         if self.repetition_features && !self.has_attention() {
             return Err("repetition features need attention".into());

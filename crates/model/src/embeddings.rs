@@ -45,6 +45,11 @@ impl Embeddings {
         Self { precision, width: table.columns, codes, scales, idf }
     }
 
+    /// How finely it is stored.
+    pub fn precision(&self) -> Precision {
+        self.precision
+    }
+
     /// The width of a vector.
     pub fn width(&self) -> usize {
         self.width

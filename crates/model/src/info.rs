@@ -25,6 +25,8 @@ pub struct Info {
     pub embedding_dim: usize,
     /// The width of one LSTM direction.
     pub hidden_dim: usize,
+    /// How many numbers attention makes of each state.
+    pub attention_dim: usize,
     /// The number of tokens that it knows.
     pub vocabulary: usize,
     /// Its calibrated thresholds.
@@ -57,6 +59,7 @@ impl Info {
             token_budget: config.documents().map(|documents| documents.token_budget),
             embedding_dim: config.embedding_dim,
             hidden_dim: config.hidden_dim,
+            attention_dim: config.attention_keys(),
             vocabulary: vocabulary.embeddings().idf().len(),
             thresholds: parts.thresholds(),
             has_attention: config.has_attention(),

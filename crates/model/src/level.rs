@@ -132,7 +132,7 @@ impl Level {
             recurrent: parameter(hidden, 4 * hidden, device),
         };
         let attention = || {
-            let keys = if config.reduction == Reduction::ContextAttention { 2 * hidden } else { 1 };
+            let keys = config.attention_keys();
             Attention {
                 forward: Dense::new(hidden, keys, device),
                 backward: parameter(hidden, keys, device),

@@ -13,6 +13,7 @@ use crate::fit::{Lessons, Progress, fit};
 use crate::lesson::Lesson;
 use crate::settings::Recipe;
 use crate::start::untrained;
+use crate::step::Weights;
 
 /// What a model is built from.
 pub struct Pretraining<'a> {
@@ -44,10 +45,24 @@ pub fn pretrain(plan: Pretraining, report: &mut dyn FnMut(Progress)) -> Result<P
     let training: Vec<Example> = plan.lessons.into_par_iter().map(example).collect();
     let lessons =
         Lessons { training: &training, validation: &[], rehearsal: &[], fine_tuning: false };
-    let (mut parts, _) = fit(&start, &lessons, Recipe::PRETRAINING, random, report)?;
+    let (parts, _) = fit(&start, &lessons, Recipe::PRETRAINING, random, report)?;
 
+    let mut parts = coarsened(&parts)?;
     let scored = Scored::new(&Model::from_bytes(&parts.to_bytes())?, plan.validation, true)?;
     let risk = risk_threshold(&scored.risks, Some(plan.false_alarms));
     scored.calibrate(&mut parts, risk)?;
     Ok(parts)
+}
+
+/// Rounds each weight to six significant bits. The lower ones change next to no verdict, and gzip
+/// cannot pack them, so they would add 200 kB to every visitor's download.
+fn coarsened(parts: &Parts) -> Result<Parts, TrainError> {
+    const DROPPED_BITS: u32 = f32::MANTISSA_DIGITS - 6;
+    let round = |weight: &mut f32| {
+        let half_up = weight.to_bits() + (1 << (DROPPED_BITS - 1));
+        *weight = f32::from_bits(half_up >> DROPPED_BITS << DROPPED_BITS);
+    };
+    let han =
+        parts.han().clone().map_weights(|_, weights| weights.values.iter_mut().for_each(round));
+    Weights { han, table: None }.into_parts(parts)
 }

@@ -75,12 +75,14 @@ impl Recipe {
         message_dropout: 0.0,
     };
     pub const FINE_TUNING: Self =
-        Self { batch_size: 32, learning_rate: 8e-4, weight_decay: 0.0, ..Self::CHATS };
-    pub const CORRECTIONS: Self = Self { epochs: 4, ..Self::FINE_TUNING };
+        Self { batch_size: 32, learning_rate: 2e-3, weight_decay: 0.0, ..Self::CHATS };
+    pub const CORRECTIONS: Self = Self { epochs: 4, learning_rate: 8e-4, ..Self::FINE_TUNING };
     pub const PRETRAINING: Self = Self {
+        trains_embeddings: true,
         epochs: 1,
         batch_size: 64,
         weight_decay: 0.08,
+        embedding_rate: 0.1,
         token_dropout: 0.02,
         embedding_dropout: 0.14,
         dropout: 0.2,

@@ -49,9 +49,11 @@ pub fn untrained(
     vocabulary: Vocabulary,
     random: &mut Pcg64Mcg,
 ) -> Result<Parts, TrainError> {
-    // The paper has 50 cells in each direction. Reading both sides in seven languages takes more.
-    let hidden_dim = if preset == Preset::Default { 60 } else { 50 };
-    let config = Config::new(preset, task, vocabulary.embeddings().width(), hidden_dim);
+    // The paper has 50 cells in each direction. 48 fill whole SIMD registers, and judge as well as 60.
+    let hidden_dim = if preset == Preset::Default { 48 } else { 50 };
+    let mut config = Config::new(preset, task, vocabulary.embeddings().width(), hidden_dim);
+    // A third of the states' width attends as well, and saves a quarter of the work on each word.
+    config.attention_dim = (preset == Preset::Default).then_some(32);
     let fill = |name: &str, weights: &mut Matrix| initialise(name, weights, &config, random);
     Parts::new(config.clone(), vocabulary, &device(), fill).map_err(TrainError::Shape)
 }

@@ -31,7 +31,7 @@ impl Weights {
     pub fn into_parts(self, start: &Parts) -> Result<Parts, TrainError> {
         let mut vocabulary = start.vocabulary().clone();
         if let Some(table) = self.table {
-            let embeddings = table.into_embeddings(vocabulary.embeddings().idf());
+            let embeddings = table.into_embeddings(vocabulary.embeddings());
             let (tokenizer, languages) =
                 (vocabulary.tokenizer().clone(), vocabulary.languages().cloned());
             vocabulary =

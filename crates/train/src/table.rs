@@ -1,4 +1,4 @@
-use turnlight_model::{Embeddings, Matrix, Precision};
+use turnlight_model::{Embeddings, Matrix};
 
 /// Embeddings in training. A batch touches few rows, so each row keeps its own Adagrad state.
 #[derive(Clone)]
@@ -33,7 +33,7 @@ impl Table {
         }
     }
 
-    pub fn into_embeddings(self, idf: &[f32]) -> Embeddings {
-        Embeddings::quantise(&self.vectors, idf.to_vec(), Precision::Int8)
+    pub fn into_embeddings(self, start: &Embeddings) -> Embeddings {
+        Embeddings::quantise(&self.vectors, start.idf().to_vec(), start.precision())
     }
 }

@@ -29,7 +29,7 @@ pub fn flips(model: &Model, sources: &Sources, part: Part) -> Result<Flips> {
         anyhow::Ok(model.trace(chat.exchanges())?.peak_risk() >= model.info().thresholds.risk)
     };
     let mut right = Vec::new();
-    for chat in ["counters", "traps", "telecom", "trips", "misleading", "retail"]
+    for chat in ["counters", "kiosks", "traps", "telecom", "trips", "misleading", "retail"]
         .into_iter()
         .flat_map(|set| sources.chats(set, part))
     {

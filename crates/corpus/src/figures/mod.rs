@@ -1,5 +1,6 @@
 //! The model card's figures, as Markdown tables.
 
+mod corrections;
 mod errors;
 mod flips;
 mod languages;
@@ -12,6 +13,7 @@ use turnlight_chat::{Chat, Exchange};
 use turnlight_metrics::{CauseAucs, Evaluation, Intervals, Summary};
 use turnlight_model::Model;
 
+pub use self::corrections::corrections;
 pub use self::errors::errors;
 pub use self::flips::{Flips, flips};
 pub use self::languages::{Unread, unread};

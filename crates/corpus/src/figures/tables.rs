@@ -102,7 +102,7 @@ fn causes(rows: &[(String, Evaluation)], out: &mut String) -> Result<()> {
 fn reasons(model: &Model, sources: &Sources, part: Part, out: &mut String) -> Result<()> {
     writeln!(out, "| Reason | Chats | Caught | Caught, with that reason |\n|---|--:|--:|--:|")?;
     for reason in Reason::ALL {
-        let chats = ["counters", "traps", "trips", "misleading"]
+        let chats = ["counters", "kiosks", "traps", "trips", "misleading"]
             .into_iter()
             .flat_map(|set| sources.chats(set, part));
         let traced = Traced::new(model, chats.filter(|chat| chat.reason == Some(reason)))?;

@@ -33,6 +33,17 @@ impl HeatedWords {
     }
 }
 
+/// The words that `texts` use more than once, and `others` far less.
+pub fn words_only_in<'a>(
+    texts: impl Iterator<Item = &'a str>,
+    others: impl Iterator<Item = &'a str>,
+) -> HashSet<String> {
+    let ((counts, _), (others, _)) = (count_words(texts), count_words(others));
+    let is_theirs =
+        |(word, count): &(String, f64)| *count >= 2.0 + 3.0 * others.get(word).unwrap_or(&0.0);
+    counts.into_iter().filter(is_theirs).map(|(word, _)| word).collect()
+}
+
 fn count_words<'a>(texts: impl Iterator<Item = &'a str>) -> (HashMap<String, f64>, f64) {
     let mut counts = HashMap::new();
     texts.for_each(|text| {

@@ -9,7 +9,7 @@ use crate::random::{Random, pick, pick_weighted};
 use crate::script::{Line, Script};
 
 const LANGUAGE_SHARES: [(u32, &str); 7] =
-    [(60, "en"), (7, "de"), (7, "fr"), (6, "es"), (7, "pt"), (6, "it"), (7, "nl")];
+    [(50, "en"), (7, "de"), (7, "fr"), (6, "es"), (7, "pt"), (6, "it"), (7, "nl")];
 
 /// Pools of public chats, each with how often it is drawn from.
 type Weighted<'a> = Vec<(u32, Vec<&'a Script>)>;
@@ -138,7 +138,7 @@ impl<'a> Maker<'a> {
     }
 
     fn single_calm_exchange(&mut self) -> Vec<Line> {
-        match self.maybe_real(&self.real.calm_messages, 0.7) {
+        match self.maybe_real(&self.real.calm_messages, 0.55) {
             Some(script) => script.lines.clone(),
             None => self.pick(&self.written.calm),
         }

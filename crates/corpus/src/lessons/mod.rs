@@ -3,10 +3,13 @@
 //! Messages are spliced into calm chats of both classes, so that a message's source, length or place
 //! says nothing about the label.
 
+mod details;
 mod failures;
 mod heat;
+mod kits;
 mod maker;
 mod noise;
+mod padding;
 mod plain;
 mod pools;
 mod presumption;
@@ -25,11 +28,11 @@ use crate::script::Script;
 type Kind = fn(&mut Maker) -> Script;
 
 /// The kinds of lesson, each with its weight.
-const MIX: [(u32, Kind); 20] = [
-    (290, splices::written),
+const MIX: [(u32, Kind); 23] = [
+    (380, splices::written),
     (50, splices::real_chat),
-    (165, splices::calm_message),
-    (105, splices::alarm),
+    (750, splices::calm_message),
+    (300, splices::alarm),
     (30, splices::only_its_meaning),
     (55, splices::calm_messages_in_a_chat),
     (45, splices::alarm_in_a_chat),
@@ -44,8 +47,11 @@ const MIX: [(u32, Kind); 20] = [
     (8, splices::foreign),
     (75, failures::restated),
     (15, failures::corrected),
-    (40, failures::misanswered),
+    (20, failures::misanswered),
     (20, failures::looping),
+    (250, kits::played),
+    (25, details::given),
+    (35, splices::lengthy),
 ];
 
 /// The same pools and seed give the same lessons.

@@ -1,27 +1,18 @@
-//! The ways in which people mistype, pad and restate things.
+//! The ways in which people mistype and restate things.
+
+use std::collections::HashMap;
 
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 use turnlight_chat::Signal;
 
+use super::padding::pad;
 use super::pools::Pools;
-use crate::disguise::Disguise;
-use crate::random::{Random, pick, pick_weighted};
+use crate::random::{Random, pick};
 use crate::script::{ALARMS, Line, Script};
 
-const DISGUISES: [(u32, Disguise); 8] = [
-    (5, Disguise::Signature),
-    (3, Disguise::Footer),
-    (3, Disguise::Quote),
-    (2, Disguise::Link),
-    (3, Disguise::Reference),
-    (6, Disguise::Courtesy),
-    (5, Disguise::Split),
-    (5, Disguise::Aside),
-];
-
 /// Logs and corrections often arrive masked.
-const PLACEHOLDERS: [&str; 18] = [
+pub const PLACEHOLDERS: [&str; 18] = [
     "[phone]",
     "[email]",
     "[name]",
@@ -47,6 +38,9 @@ pub fn roughen(script: &mut Script, pools: &Pools, random: &mut Random) {
     if random.random_bool(0.12) {
         run_turns_together(script, random);
     }
+    if random.random_bool(0.15) {
+        change_subject(script, pools.everyday_words(&script.lang), random);
+    }
     let is_masked = random.random_bool(0.06);
     let is_bare = random.random_bool(0.15);
     // Some people leave the caps lock on. More of them shout.
@@ -71,8 +65,10 @@ pub fn roughen(script: &mut Script, pools: &Pools, random: &mut Random) {
         }
     }
     // Last, since it notes which bytes are padding.
-    if random.random_bool(0.3) {
-        disguise(script, pools, random);
+    // Padding does most harm where it makes several messages alike.
+    let is_chat = script.lines.iter().filter(|line| line.is_customer()).count() > 2;
+    if random.random_bool(if is_chat { 0.45 } else { 0.3 }) {
+        pad(script, pools, random);
     }
     for line in script.lines.iter_mut().filter(|line| line.is_customer()) {
         line.notes.content.get_or_insert(0..line.text.len());
@@ -102,40 +98,36 @@ fn run_turns_together(script: &mut Script, random: &mut Random) {
     script.lines = lines;
 }
 
-fn disguise(script: &mut Script, pools: &Pools, random: &mut Random) {
-    let customers: Vec<usize> =
-        (0..script.lines.len()).filter(|&index| script.lines[index].is_customer()).collect();
-    let decider =
-        script.escalation().filter(|at| customers.contains(at) && random.random_bool(0.6));
-    let target = decider.unwrap_or_else(|| *pick(&customers, random));
-    let kind = *pick_weighted(&DISGUISES, random);
-    let is_boilerplate = matches!(kind, Disguise::Signature | Disguise::Footer | Disguise::Quote);
-    let lang = if is_boilerplate && random.random_bool(0.2) { "en" } else { &script.lang };
-    let padding = &pools.language(lang).padding;
-    if matches!(kind, Disguise::Split | Disguise::Aside) {
-        return kind.apply(
-            script,
-            target,
-            padding,
-            *pick(&[10, 10, 30, 30, 60, 150], random),
-            random,
-        );
-    }
-    let mut of_kind = padding.iter().filter(|phrase| phrase.kind == kind);
-    let Some(phrase) = of_kind.nth(random.random_range(0..of_kind.clone().count().max(1))) else {
+/// Real chats are about things that no written one mentions, and an unfamiliar word must not be an alarm.
+///
+/// A word is changed wherever it comes in the chat, so that a repeat stays one. The words of a
+/// troubled message may be what shows the trouble, so it only gains others.
+fn change_subject(script: &mut Script, everyday_words: &[String], random: &mut Random) {
+    if everyday_words.is_empty() {
         return;
-    };
-    // Strange words keep the network from learning the phrases by heart.
-    let mut text = phrase.text.clone();
-    while kind != Disguise::Courtesy && random.random_bool(0.4) {
-        text = text.replacen(' ', &format!(" {} ", pick(&pools.rare_words, random)), 1);
     }
-    let lines = match random.random_range(0..3) {
-        0 if kind.is_on_every_message() => &mut script.lines[..],
-        1 => &mut script.lines[..=customers[0]],
-        _ => &mut script.lines[target..=target],
-    };
-    kind.attach(&text, lines, random);
+    let shows_trouble = |line: &&Line| line.is_troubled() || line.escalates.is_some();
+    let troubled = script.lines.iter().filter(shows_trouble);
+    let mut changes: HashMap<String, String> = troubled
+        .flat_map(|line| line.text.split_whitespace())
+        .map(|word| (word.to_owned(), word.to_owned()))
+        .collect();
+    for line in &mut script.lines {
+        let mut change = |word: &str| {
+            let other = || match word.len() > 3 && random.random_bool(0.35) {
+                true => pick(everyday_words, random).clone(),
+                false => word.to_owned(),
+            };
+            changes.entry(word.to_owned()).or_insert_with(other).clone()
+        };
+        let mut text = Vec::from_iter(line.text.split_whitespace().map(&mut change)).join(" ");
+        while shows_trouble(&&*line) && line.is_customer() && random.random_bool(0.55) {
+            text = with_stray_word(&text, pick::<String>(everyday_words, random), random);
+        }
+        if text != line.text {
+            (line.text, line.notes.meaning) = (text, None);
+        }
+    }
 }
 
 /// Drops, doubles or swaps a letter in one of the longer words.

@@ -4,18 +4,20 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::Arc;
 
 use turnlight_chat::{Reason, Role, Signal};
+use turnlight_model::for_each_word;
 
-use super::presumption::Presumption;
+use super::heat::words_only_in;
+use super::presumption::{Presumption, presume_replies_work};
 use crate::disguise::Padding;
 use crate::random::lot;
 use crate::script::{ALARMS, Line, Script};
-use crate::sources::{Item, Part, Sources};
+use crate::sources::{Item, Kit, Part, Sources};
 
 /// The sets whose labels are intents, so that messages with one label state one need.
 const INTENT_SETS: [&str; 5] = ["banking77", "bitext", "clinc150", "hwu64", "natcs"];
 /// The percentage of each set's messages that the teacher reads, which is the slowest step of a build.
 const TAUGHT: [(&str, u32); 15] = [
-    ("written", 50),
+    ("written", 100),
     ("banking77", 25),
     ("bitext", 12),
     ("clinc150", 20),
@@ -32,10 +34,17 @@ const TAUGHT: [(&str, u32); 15] = [
     ("woz", 12),
 ];
 
+/// So many of a language's commonest words hold a sentence together, and say nothing of its subject.
+const GRAMMAR_WORDS: usize = 150;
+const EVERYDAY_WORDS: usize = 40_000;
+const LENGTHY_TURNS: usize = 7;
+
 /// The written material of one language.
 #[derive(Default)]
 pub struct Language<'a> {
     pub chats: Vec<Script>,
+    /// The places in `chats` of those with many turns.
+    pub lengthy_chats: Vec<usize>,
     /// Chats that show no trouble at all.
     pub smooth_chats: Vec<Script>,
     /// Messages that are no reason to escalate, each with any replies.
@@ -49,6 +58,9 @@ pub struct Language<'a> {
     pub venting: Vec<Line>,
     pub in_queue: Vec<Line>,
     pub padding: Vec<&'a Padding>,
+    pub kits: Vec<&'a Kit>,
+    /// Words on any subject, most of which the written text never uses.
+    pub everyday_words: Vec<String>,
 }
 
 /// All that lessons are made from. Nothing else reaches training.
@@ -63,6 +75,7 @@ pub struct Pools<'a> {
     /// Each harmless word once, so that an unfamiliar one is no cause for alarm.
     pub(super) rare_words: Vec<String>,
     pub(super) sources: &'a Sources,
+    meanings: HashMap<String, Arc<[f32]>>,
 }
 
 impl<'a> Pools<'a> {
@@ -93,6 +106,7 @@ impl<'a> Pools<'a> {
             languages: BTreeMap::new(),
             needs: Vec::new(),
             rare_words: Vec::new(),
+            meanings: HashMap::new(),
             sources,
         }
     }
@@ -108,7 +122,8 @@ impl<'a> Pools<'a> {
 
     /// The messages whose meanings are to be learned. Replies matter less, and are longer.
     pub(crate) fn texts_for_teacher(&self) -> BTreeSet<&str> {
-        let mut texts = BTreeSet::new();
+        let kits = &self.sources.phrases.kits;
+        let mut texts: BTreeSet<&str> = kits.iter().flat_map(Kit::compared_texts).collect();
         for (name, percent) in TAUGHT {
             for line in self.sets.get(name).into_iter().flatten().flat_map(|script| &script.lines) {
                 if lot(&line.text) < if line.is_customer() { percent } else { percent / 3 } {
@@ -120,16 +135,20 @@ impl<'a> Pools<'a> {
     }
 
     /// Gives each message its meaning, if it has one, and sorts the messages into pools.
-    pub fn sort(&mut self, meanings: &HashMap<String, Arc<[f32]>>) {
+    pub fn sort(&mut self, meanings: HashMap<String, Arc<[f32]>>) {
         for line in self.sets.values_mut().flatten().flat_map(|script| &mut script.lines) {
             line.notes.meaning = meanings.get(&line.text).cloned();
         }
+        self.meanings = meanings;
         for script in &self.sets["written"] {
             self.languages.entry(script.lang.clone()).or_default().add(script);
         }
         let phrases = &self.sources.phrases;
         for padding in phrases.padding.iter().filter(|padding| padding.part() == Part::Train) {
             self.languages.entry(padding.lang.clone()).or_default().padding.push(padding);
+        }
+        for kit in &phrases.kits {
+            self.languages.entry(kit.lang.clone()).or_default().kits.push(kit);
         }
         for phrase in &phrases.in_queue {
             let signal = if phrase.role == Role::Customer { Signal::Waiting } else { Signal::Hold };
@@ -153,6 +172,28 @@ impl<'a> Pools<'a> {
         self.rare_words = words.collect::<BTreeSet<_>>().into_iter().map(str::to_owned).collect();
     }
 
+    /// Takes a language's everyday words from a list that has the commonest first.
+    pub(crate) fn add_words(&mut self, lang: &str, words: impl Iterator<Item = String>) {
+        let language = self.languages.entry(lang.into()).or_default();
+        let alarms = language.alarms.iter().map(|exchange| exchange[0].text.as_str());
+        let calm = language.calm.iter().map(|exchange| exchange[0].text.as_str());
+        let telling = words_only_in(alarms, calm);
+        let words = words.take(EVERYDAY_WORDS).skip(GRAMMAR_WORDS).filter(|word| {
+            let mut is_harmless = true;
+            for_each_word(word, |_, spelling| is_harmless &= !telling.contains(spelling));
+            is_harmless
+        });
+        language.everyday_words = words.collect();
+    }
+
+    pub(super) fn meaning(&self, text: &str) -> Option<Arc<[f32]>> {
+        self.meanings.get(text).cloned()
+    }
+
+    pub(super) fn everyday_words(&self, lang: &str) -> &[String] {
+        self.languages.get(lang).map_or(&[], |language| &language.everyday_words)
+    }
+
     pub(super) fn language(&self, lang: &str) -> &Language<'a> {
         &self.languages[lang]
     }
@@ -164,6 +205,7 @@ fn script(set: &str, item: &Item, presumption: &Presumption) -> Script {
         let unlabelled = script.lines.iter().map(|line| Line::new(line.role, &line.text));
         return Script::undecided(unlabelled.collect(), &script.lang);
     }
+    presume_replies_work(set, &mut script);
     if let ([line], false) = (&mut script.lines[..], set == "written") {
         let is_small_talk = item.label.starts_with("general_")
             || matches!(
@@ -205,6 +247,9 @@ impl Language<'_> {
             return;
         }
         if script.lines.len() > 1 {
+            if script.exchanges().count() >= LENGTHY_TURNS {
+                self.lengthy_chats.push(self.chats.len());
+            }
             self.chats.push(script.clone());
             if script.is_calm() && !script.lines.iter().any(Line::is_troubled) {
                 self.smooth_chats.push(script.clone());

@@ -14,6 +14,12 @@ pub fn written(maker: &mut Maker) -> Script {
     maker.maybe_without_replies(script, 0.25)
 }
 
+/// Few written chats are as long as real ones, in which risk must not creep up with each step.
+pub fn lengthy(maker: &mut Maker) -> Script {
+    let chat = *pick(&maker.written.lengthy_chats, &mut maker.random);
+    maker.maybe_without_replies(maker.written.chats[chat].clone(), 0.6)
+}
+
 pub fn real_chat(maker: &mut Maker) -> Script {
     maker.lang = "en";
     match maker.maybe_real(&maker.real.chats, 1.0) {

@@ -9,7 +9,7 @@ use turnlight_language::LANGUAGES;
 use turnlight_model::{CAPITALS, LINK, Matrix, NUMBER, Tokenizer, for_each_word};
 use turnlight_train::WordVectors;
 
-use super::frequencies;
+use crate::frequencies;
 use crate::pca::principal_components;
 use crate::teacher::{Teacher, WORD_START};
 

@@ -10,7 +10,7 @@ use turnlight_switches::softmax;
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
-use super::frequencies;
+use crate::frequencies;
 use crate::random::{Random, pick};
 use crate::sources::{Part, Phrases};
 

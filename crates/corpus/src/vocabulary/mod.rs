@@ -1,7 +1,6 @@
 //! The bundled model's tokens, their vectors and its language table.
 
 mod entries;
-mod frequencies;
 mod languages;
 
 use std::path::Path;

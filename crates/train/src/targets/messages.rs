@@ -9,7 +9,7 @@ use crate::lesson::Notes;
 use crate::loss::{Ask, Head, Loss, Values};
 
 const SIGNAL_WEIGHT: f32 = 0.9;
-const MEANING_WEIGHT: f32 = 2.5;
+const MEANING_WEIGHT: f32 = 4.0;
 const ATTENTION_WEIGHT: f32 = 0.3;
 const CONTENT_WEIGHT: f32 = 1.5;
 /// Padding is rare in training, and missing it does more harm than doubting a word that was meant.
