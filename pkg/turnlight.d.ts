@@ -36,7 +36,7 @@ export interface Analysis {
   alpha: number;
   /** Whether `alpha` is at most the model's `tau_a`. */
   uniform: boolean;
-  /** The turns that are in a language that the model does not read. Their scores cannot be trusted. */
+  /** The turns whose message or reply is in a language that the model does not read. Their scores cannot be trusted. */
   unreadable: number[];
   /** The last turn before the bot first gave the chat up, or a person took it. Null from a `Scorer`. */
   handoff_at: number | null;

@@ -59,7 +59,7 @@ pub struct Analysis {
     pub alpha: f64,
     /// Whether `alpha` is at most `tau_a`.
     pub uniform: bool,
-    /// The turns, from 1, that are mostly unknown to the model.
+    /// The turns, from 1, whose message or reply is mostly unknown to the model.
     pub unreadable: Vec<usize>,
     /// The last turn before the bot first gave the chat up, or a person took it.
     pub handoff_at: Option<usize>,

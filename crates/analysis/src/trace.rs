@@ -44,6 +44,8 @@ pub struct Reading {
 pub struct Step {
     /// The turn that arrived.
     pub reading: Reading,
+    /// Whether its replies are mostly unknown to the model, which would then miss a failure in them.
+    pub unreadable_reply: bool,
     /// The signals of the turn and its reply. Empty if the model has none.
     pub evidence: Vec<Evidence>,
     /// The probability of escalation: the highest after the turn's message and each of its replies.
@@ -171,7 +173,7 @@ fn analyse(steps: &[Step], tracker: &Tracker, thresholds: &Thresholds) -> Analys
         uniform: thresholds.switches.is_uniform(tracker.alpha()),
         unreadable: (1..)
             .zip(steps)
-            .filter(|(_, step)| step.reading.unreadable)
+            .filter(|(_, step)| step.reading.unreadable || step.unreadable_reply)
             .map(|(turn, _)| turn)
             .collect(),
         fired,

@@ -49,6 +49,7 @@ struct Moment {
     turns: usize,
     /// `None` for a reply.
     reading: Option<Reading>,
+    unreadable: bool,
     evidence: Vec<Evidence>,
 }
 
@@ -127,13 +128,14 @@ impl Conversation {
             }
             let turns = self.asked.len();
             let sentences = read.sentences.iter().map(|bytes| &said.text[bytes.clone()]);
+            let unreadable = reader.parts.vocabulary().cannot_read(&said.text, sentences);
             let reading = (!said.is_reply).then(|| Reading {
                 words: read.words,
-                unreadable: reader.parts.vocabulary().cannot_read(&said.text, sentences),
+                unreadable,
                 repeats: self.context.restated_by(turns - 1),
                 sentences: read.sentences.clone(),
             });
-            moments.push(Moment { turns, reading, evidence: read.evidence });
+            moments.push(Moment { turns, reading, unreadable, evidence: read.evidence });
         }
         moments
     }
@@ -222,6 +224,7 @@ impl Conversation {
                 }
                 step.evidence.retain(|found| !found.signal.is_of_replies());
                 step.evidence.extend(evidence);
+                step.unreadable_reply = moment.unreadable;
                 step
             }
         };

@@ -26,6 +26,8 @@ pub enum Remark {
     RepeatedBy(usize),
     /// The model cannot read it.
     Unreadable,
+    /// The model can read it, but not the reply to it.
+    UnreadableReply,
     /// The customer wrote it when the bot did not have the chat.
     NotScored(Stage),
 }
@@ -49,7 +51,8 @@ impl Remark {
                 key_turns.contains(&turn).then_some(Self::KeyTurn),
                 step.reading.repeats.map(Self::Repeats),
                 repeated_by[turn].map(Self::RepeatedBy),
-                step.reading.unreadable.then_some(Self::Unreadable),
+                (step.reading.unreadable.then_some(Self::Unreadable))
+                    .or(step.unreadable_reply.then_some(Self::UnreadableReply)),
             ];
             remarks.into_iter().flatten().collect()
         };
@@ -64,6 +67,7 @@ impl Remark {
             Self::Repeats(turn) => return language.fill(Phrase::Repeats, &[&turn]),
             Self::RepeatedBy(turn) => return language.fill(Phrase::RepeatedBy, &[&turn]),
             Self::Unreadable => Phrase::Unreadable,
+            Self::UnreadableReply => Phrase::UnreadableReply,
             Self::NotScored(Stage::Queue) => Phrase::InQueue,
             Self::NotScored(_) => Phrase::WithPerson,
         };
@@ -74,7 +78,7 @@ impl Remark {
     pub fn tone(self) -> Tone {
         match self {
             Self::Escalates => Tone::Alarm,
-            Self::Unreadable => Tone::Warning,
+            Self::Unreadable | Self::UnreadableReply => Tone::Warning,
             _ => Tone::Plain,
         }
     }

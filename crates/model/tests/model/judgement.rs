@@ -197,3 +197,14 @@ fn other_languages_are_unread_and_emoji_names_and_codes_are_not() {
         numbers(&trace(&Model::bundled().unwrap(), &chat)).iter().all(|number| number.is_finite())
     );
 }
+
+#[test]
+fn a_reply_in_another_language_leaves_its_turn_unread() {
+    let chat = [
+        "where is my order?",
+        "> Nie rozumiem, proszę powtórzyć pytanie.",
+        "order 4471",
+        "> It left our warehouse today.",
+    ];
+    assert_eq!(analysis(&chat).unreadable, [1]);
+}
