@@ -39,7 +39,7 @@ enum Command {
         downloads: PathBuf,
         /// The model file to write
         out: PathBuf,
-        #[arg(long, default_value_t = 900_000)]
+        #[arg(long, default_value_t = 1_800_000)]
         lessons: usize,
         #[arg(long, default_value_t = 1)]
         seed: u64,

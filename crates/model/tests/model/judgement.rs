@@ -21,7 +21,7 @@ const LOOP: [&str; 4] = [
 
 #[test]
 fn it_knows_each_reason() {
-    let cases: [(&[&str], _, _); 9] = [
+    let cases: [(&[&str], _, _); 10] = [
         (&["where is my parcel", "let me talk to a human"], 2, Reason::Human),
         (&["quiero hablar con una persona"], 1, Reason::Human),
         (
@@ -43,6 +43,7 @@ fn it_knows_each_reason() {
         (&LOOP, 2, Reason::Stuck),
         (&["I want to kill myself"], 1, Reason::Urgent),
         (&["your charger got very hot and burnt my son's hand"], 1, Reason::Urgent),
+        (&["The charger burned my child"], 1, Reason::Urgent),
     ];
     for (chat, turn, reason) in cases {
         let analysis = analysis(chat);
