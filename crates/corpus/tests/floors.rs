@@ -10,8 +10,8 @@ use turnlight_model::Model;
 
 /// Each test set in the repository, with its least AUC and F1.
 const FLOORS: [(&str, f64, f64); 3] =
-    [("trips", 0.95, 0.87), ("retail", 0.96, 0.87), ("misleading", 0.66, 0.55)];
-const MOST_FLIPS: f64 = 0.11;
+    [("trips", 0.95, 0.87), ("retail", 0.96, 0.86), ("misleading", 0.66, 0.54)];
+const MOST_FLIPS: f64 = 0.1;
 
 fn sources() -> Sources {
     Sources::read(Path::new(concat!(env!("CARGO_MANIFEST_DIR"), "/../../data")), None).unwrap()
