@@ -162,6 +162,8 @@ struct Actor<'a> {
 struct Scene<'a> {
     actors: Vec<Actor<'a>>,
     has_roles_by_id: bool,
+    /// The place of the first actor without a part, if the bot answers them before anyone else speaks.
+    answered_by_bot: Option<usize>,
 }
 
 impl<'a> Scene<'a> {
@@ -185,7 +187,17 @@ impl<'a> Scene<'a> {
             let same_as = if part.is_none() { *places.entry(key).or_insert(place) } else { place };
             actors.push(Actor { speaker, first_message, part, chats, same_as });
         }
-        Self { actors, has_roles_by_id: draft.roles.values().any(|&role| role == Role::Customer) }
+        let has_roles_by_id = draft.roles.values().any(|&role| role == Role::Customer);
+        let answered_by_bot =
+            actors.iter().position(|actor| actor.part.is_none()).filter(|&place| {
+                let first = actors[place].speaker;
+                let mut later = (draft.messages().map(|(speaker, _)| speaker))
+                    .skip_while(|&speaker| speaker != first)
+                    .filter(|&speaker| speaker != first)
+                    .map(|speaker| known[speaker].part);
+                later.find(|&part| part != Some(Part::NotASpeaker)) == Some(Some(BOT))
+            });
+        Self { actors, has_roles_by_id, answered_by_bot }
     }
 
     fn has(&self, part: Part) -> bool {
@@ -206,12 +218,14 @@ impl<'a> Scene<'a> {
         }
     }
 
-    /// The bot and the agents appear in many chats, so the customer is the rarest name.
+    /// The customer is whom the bot answers first. Failing that it is the rarest name, since the
+    /// bot and the agents appear in many chats.
     fn pick_customer(&mut self) {
         let rank = |&place: &usize| {
             let Actor { speaker, chats, .. } = self.actors[place];
             (
                 hinted_role(speaker.label()).map_or(1, |role| 2 * u8::from(role != Role::Customer)),
+                self.answered_by_bot != Some(place),
                 chats,
             )
         };

@@ -221,6 +221,13 @@ fn among_many_customers_only_the_bot_need_be_named() {
 }
 
 #[test]
+fn one_word_for_every_customer_is_not_taken_for_the_agent() {
+    let file = "chat,sender,text\n1,Member,a\n1,Fitzy,b\n2,Member,c\n2,Fitzy,d\n2,Dana K,e";
+    let (chats, _) = surveyed(file, &names(&[], &["fitzy"]));
+    assert_eq!(chats, ["1 c:a b:b", "2 c:c b:d a:e handoff=1"]);
+}
+
+#[test]
 fn every_role_can_be_corrected() {
     let file = "chat,role,text\n1,user,a\n1,Agent,b\n1,user,c\n1,Agent,d";
     let (chats, survey) = surveyed(file, &Options::default());
