@@ -35,6 +35,7 @@ test("unusual columns are shown with their values, and only the bot need be name
 
   await page.getByRole("group", { name: "Which one is the bot?" }).getByRole("button", { name: "Helper" }).click();
   await page.getByText("Which one is the bot?").waitFor({ state: "detached" });
+  await page.locator(".tl-import:focus").waitFor();
   await button(page, "Continue").click();
   await page.getByText("of 60").waitFor();
   await untilTurns(page, 2);

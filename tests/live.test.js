@@ -190,7 +190,8 @@ test("hover and the keyboard explain switches, and repeats link both ways", asyn
 });
 
 test("a long chat opens at its first key turn, and the page stays where it is", async (t) => {
-  const page = await openLive(t, { viewport: { width: 320, height: 640 } });
+  // Tall enough for a brief of several reasons above the transcript.
+  const page = await openLive(t, { viewport: { width: 320, height: 800 } });
   await openFile(page, "long.json", asLines([LONG_CHAT]));
   await untilTurns(page, 43);
   await page.waitForFunction(() => {

@@ -80,3 +80,21 @@ test("says when storage refuses a correction, and still exports it", async (t) =
   await assertAccessible(page);
   await assertFits(page);
 });
+
+test("Back and Forward move among the screens before they leave the view", async (t) => {
+  const page = await openReport(t, WEEK);
+  const screen = (name) => page.locator(`[aria-label="Screens"] [aria-current]:text-is("${name}")`).waitFor();
+  await button(page, "Studio").click();
+  await button(page, "Explore").click();
+  await teach(page);
+  await idAt(page, 1);
+  await page.goBack();
+  await screen("Chats and figures");
+  await page.goBack();
+  await screen("Report");
+  await page.goForward();
+  await page.goForward();
+  await idAt(page, 1);
+  for (let step = 0; step < 3; step++) await page.goBack();
+  await page.locator('[aria-label="Views"] [aria-current]:text-is("Studio")').waitFor();
+});

@@ -3,6 +3,7 @@
 //! Its report comes from `turnlight-report` and its figures from `turnlight-metrics`, as those of
 //! `turnlight report` and `turnlight eval` do.
 
+mod back;
 mod chats;
 mod comparison;
 mod export;

@@ -10,6 +10,7 @@ use turnlight_ui::{
 };
 use yew::prelude::*;
 
+use crate::back::use_back_button;
 use crate::comparison::Comparison;
 use crate::policy::{Chosen, PolicyControls};
 use crate::query::{Action, Browsing};
@@ -24,6 +25,7 @@ pub fn Explore() -> Html {
     let model = use_model();
     let file = use_state(|| None);
     let browsing = use_reducer(Browsing::default);
+    use_back_button(&browsing);
     let chosen = use_state_eq(Chosen::default);
     let corrections = use_corrections();
     let opener = use_chat_file(Callback::from({

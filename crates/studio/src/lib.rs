@@ -7,7 +7,6 @@ mod database;
 mod draft;
 mod exports;
 mod file_name;
-mod history;
 mod making;
 mod merging;
 mod session;

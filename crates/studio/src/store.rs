@@ -9,6 +9,7 @@ use std::rc::Rc;
 use gloo::events::{EventListener, EventListenerOptions};
 use gloo::utils::window;
 use turnlight_ratings::{Edit, Item, Sheet, Study, write_rows};
+use turnlight_ui::{History, View};
 use wasm_bindgen_futures::spawn_local;
 use yew::Callback;
 
@@ -16,10 +17,11 @@ use crate::draft::Draft;
 use crate::file_name::file_name;
 use crate::shelf::{self, Change};
 use crate::state::{Action, Screen, State};
-use crate::{database, history, session};
+use crate::{database, session};
 
 /// The key of the screen that this tab showed last, for when it was reloaded on another view.
 const LAST_SCREEN: &str = "turnlight-studio";
+const HISTORY: History = History(View::Studio);
 
 thread_local! {
     static STATE: RefCell<Rc<State>> = RefCell::new(Rc::new(start()));
@@ -34,14 +36,15 @@ fn start() -> State {
         }
     })
     .forget();
-    history::listen(|| match history::current() {
+    let listener = HISTORY.listen(|bookmark| match bookmark {
         Some(bookmark) => display(Screen::from_bookmark(&bookmark)),
-        // The page's tabs have made a new entry, and the studio is as it was left.
-        None => history::replace(&state().screen.bookmark()),
+        // The entry is new to the studio, which is as it was left.
+        None => HISTORY.replace(&state().screen.bookmark()),
     });
-    let bookmark = history::current().or_else(|| session::get(LAST_SCREEN));
+    listener.forget();
+    let bookmark = HISTORY.current().or_else(|| session::get(LAST_SCREEN));
     let screen = Screen::from_bookmark(&bookmark.unwrap_or_default());
-    history::replace(&screen.bookmark());
+    HISTORY.replace(&screen.bookmark());
     State { screen, ..State::default() }
 }
 
@@ -69,13 +72,13 @@ pub fn show(screen: Screen) {
     if !state().visible || state().screen == screen {
         return arrive_at(screen);
     }
-    history::push(&screen.bookmark());
+    HISTORY.push(&screen.bookmark());
     display(screen);
 }
 
 /// Shows a screen without a step in the browser's history.
 pub fn arrive_at(screen: Screen) {
-    history::replace(&screen.bookmark());
+    HISTORY.replace(&screen.bookmark());
     display(screen);
 }
 

@@ -9,7 +9,7 @@ use super::choices::{Choices, by_reach};
 use super::notices::{notices, summary};
 use super::preview::preview;
 use super::state::{Action, Import};
-use crate::{Notice, Tone, use_autofocus};
+use crate::{Notice, Tone, focus};
 
 /// As many names as make a row of buttons.
 const QUICK_ANSWERS: usize = 5;
@@ -24,8 +24,11 @@ pub struct StepProps {
 
 #[component]
 pub fn ImportStep(StepProps { import, pending, act }: &StepProps) -> Html {
-    let panel = use_autofocus();
     let report = &import.outcome.report;
+    let asks_who = report.survey.doubts.contains(&Doubt::Speakers);
+    // An answered question takes its buttons away, and the focus would go with them.
+    let panel = use_node_ref();
+    use_effect_with((panel.clone(), asks_who), |(panel, _)| focus(panel));
     let options = pending.as_ref().unwrap_or(&import.request.options);
     let choices = Choices { survey: &report.survey, options, onchoose: act.reform(Action::Choose) };
     // The others are shown where they can be settled.
@@ -58,7 +61,7 @@ pub fn ImportStep(StepProps { import, pending, act }: &StepProps) -> Html {
                 </Notice>
             }
             if report.failed > 0 { { notices(import, None) } }
-            if report.survey.doubts.contains(&Doubt::Speakers) {
+            if asks_who {
                 { quick_answers(&report.survey, chats.len(), options, act) }
             }
             if let Some(text) = import.pasted_text() {
