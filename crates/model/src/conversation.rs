@@ -68,9 +68,11 @@ impl Conversation {
     pub fn extend(&mut self, reader: &Reader, mut messages: &[Said]) {
         while !messages.is_empty() {
             let (mut rows, mut bytes) = (0, 0);
-            let fitting = (self.asked.len() + 1..).zip(messages).take_while(|(turns, said)| {
-                (rows, bytes) = (rows + turns, bytes + said.text.len());
-                rows <= ROWS_AT_ONCE && bytes <= BYTES_AT_ONCE
+            let fitting = messages.iter().enumerate().take_while(|&(index, said)| {
+                rows += self.asked.len() + 1 + index;
+                bytes += said.text.len();
+                // However long the chat, two moments share each pass over the weights.
+                (rows <= ROWS_AT_ONCE || index < 2) && bytes <= BYTES_AT_ONCE
             });
             let (group, rest) = messages.split_at(fitting.count().max(1));
             self.score(reader, group);
