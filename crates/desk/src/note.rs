@@ -1,12 +1,16 @@
 use turnlight_analysis::sheet::{Brief, Notice, Verdict, one_line};
-use turnlight_analysis::{Analysis, Language, Phrase, Trace};
+use turnlight_analysis::{Analysis, Language, Phrase};
 use turnlight_chat::Chat;
 use turnlight_mask::ChatMask;
 
 /// A few plain, masked lines for the next person: the verdict, the brief and any doubts.
-pub fn handoff_note(chat: &Chat, trace: &Trace, analysis: &Analysis, language: Language) -> String {
+pub fn handoff_note(
+    chat: &Chat,
+    mut brief: Brief,
+    analysis: &Analysis,
+    language: Language,
+) -> String {
     let mask = ChatMask::of(chat);
-    let mut brief = Brief::of(chat, trace, analysis);
     brief.mask(chat, &mask);
     let title = match mask.id.as_str() {
         "" => language.say(Phrase::Note).to_owned(),

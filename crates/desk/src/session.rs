@@ -199,7 +199,8 @@ impl Session {
     /// The handoff note, once every turn is scored.
     pub fn note(&self) -> Option<String> {
         let (_, scorer) = self.engine.as_ref()?;
-        Some(handoff_note(&self.chat, scorer.trace(), self.analysis()?, self.settings.language))
+        let brief = Brief::of(&self.chat, scorer.trace(), self.analysis()?);
+        Some(handoff_note(&self.chat, brief, self.analysis()?, self.settings.language))
     }
 
     /// The brief, masked as the note is, once every turn is scored.

@@ -1,5 +1,6 @@
 //! The handoff note.
 
+use turnlight_analysis::sheet::Brief;
 use turnlight_analysis::{Analysis, FoundReason, Language, Trace};
 use turnlight_chat::{Chat, Reason, Role, Turn};
 use turnlight_desk::handoff_note;
@@ -17,7 +18,9 @@ fn note(id: &str, turns: &[(&str, f64)], escalate_at: Option<usize>, incomplete:
         cause: turns.iter().map(|&(_, cause)| cause).collect(),
         ..Analysis::default()
     };
-    handoff_note(&chat, &Trace::default(), &analysis.about(&chat), Language::ENGLISH)
+    let analysis = analysis.about(&chat);
+    let brief = Brief::of(&chat, &Trace::default(), &analysis);
+    handoff_note(&chat, brief, &analysis, Language::ENGLISH)
 }
 
 #[test]

@@ -7,7 +7,7 @@ use turnlight_analysis::shade::Column;
 use turnlight_analysis::sheet::Sheet;
 use turnlight_analysis::{Language, Phrase};
 use turnlight_chat::Chat;
-use turnlight_desk::{Correction, Session, Status};
+use turnlight_desk::{Correction, Session, Status, handoff_note};
 use turnlight_ui::{Notice, brief, focus_turn, key_turn_links, legend, notices, verdict};
 use yew::prelude::*;
 
@@ -24,7 +24,6 @@ pub struct Panel {
     columns: Rc<[Column]>,
     language: Language,
     status: Status,
-    note: AttrValue,
     /// The model's name and checksum.
     model: Option<(String, String)>,
     refusal: Option<String>,
@@ -41,10 +40,15 @@ impl Panel {
             sheet: sheet.into(),
             language: settings.language,
             status: session.status().clone(),
-            note: session.note().unwrap_or_default().into(),
             model: session.model().map(|info| (info.name.clone(), info.id.clone())),
             refusal: session.inbox().refusal().map(ToString::to_string),
         }
+    }
+
+    /// Made on demand, since masking a long chat takes longer than scoring and drawing a turn.
+    pub fn note(&self) -> String {
+        let Status::Scored(analysis) = &self.status else { return String::new() };
+        handoff_note(&self.chat, self.sheet.brief.clone(), analysis, self.language)
     }
 }
 
@@ -120,7 +124,7 @@ fn Desk(DeskProps { panel, host }: &DeskProps) -> Html {
             </div>
             if shown.is_some() {
                 <div class="tl-toolbar tl-actions">
-                    <CopyNote note={&panel.note} {language} copy={host.copy.clone()} />
+                    <CopyNote {panel} {language} copy={host.copy.clone()} />
                     <button type="button" aria-expanded={is_correcting.to_string()} onclick={toggle_correcting}>
                         { language.say(Phrase::ThisIsWrong) }
                     </button>
