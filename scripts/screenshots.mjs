@@ -6,9 +6,9 @@ import { serve } from "../tests/support/server.js";
 
 const folder = process.argv[2] ?? join(import.meta.dirname, "../docs/images");
 const SHOTS = [
-  { name: "live", path: "", click: "Repeated request", width: 1200, height: 770 },
+  { name: "live", path: "", click: "Repeated request", width: 1200, height: 965 },
   { name: "uniform", path: "", click: "Even attention", width: 1100, height: 770, part: ".tl-chat", top: 440 },
-  { name: "element", path: "desk/", click: "#1041", width: 1000, height: 590, part: "turnlight-chat" },
+  { name: "element", path: "desk/", click: "#1041", width: 1000, height: 760, part: "turnlight-chat" },
 ];
 
 const server = await serve(join(import.meta.dirname, "../dist"));

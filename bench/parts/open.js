@@ -7,7 +7,7 @@ import { manyChats, readDocuments, spread, writeChats, writeDocuments } from "..
 import { CLI, SCRATCH, count, run } from "../setup.js";
 import { spansDuring } from "../trace.js";
 
-const [FEW, MANY] = [100, count(10_000, 300)];
+const [FEW, MANY] = [100, count(20_000, 300)];
 const FORMATS = { jsonl: "JSON Lines", csv: "CSV" };
 const TEXT_BYTES = 2e6;
 
