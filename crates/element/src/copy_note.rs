@@ -1,23 +1,23 @@
 use std::rc::Rc;
 
 use js_sys::{Function, Promise};
-use turnlight_analysis::{Language, Phrase};
+use turnlight_analysis::Phrase;
 use turnlight_ui::{Notice, Tone};
 use wasm_bindgen::JsValue;
 use wasm_bindgen_futures::{JsFuture, spawn_local};
 use yew::prelude::*;
 
-use crate::view::Panel;
+use crate::panel::Panel;
 
 #[derive(PartialEq, Properties)]
 pub struct CopyNoteProps {
     pub panel: Rc<Panel>,
-    pub language: Language,
     pub copy: Function,
 }
 
 #[component]
-pub fn CopyNote(CopyNoteProps { panel, language, copy }: &CopyNoteProps) -> Html {
+pub fn CopyNote(CopyNoteProps { panel, copy }: &CopyNoteProps) -> Html {
+    let language = panel.language;
     // The note that was last asked for, and whether it reached the clipboard.
     let attempt = use_state(|| None::<(String, bool)>);
     let current = attempt.as_ref().filter(|(asked, _)| *asked == panel.note());

@@ -4,6 +4,7 @@ mod copy_note;
 mod correct;
 mod follower;
 mod mount;
+mod panel;
 mod rendered;
 mod view;
 

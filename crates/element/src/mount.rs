@@ -7,7 +7,8 @@ use wasm_bindgen::UnwrapThrowExt;
 use web_sys::{Element, Node};
 use yew::{AppHandle, Renderer};
 
-use crate::view::{Host, Panel, Root, RootProps};
+use crate::panel::Panel;
+use crate::view::{Host, Root, RootProps};
 
 type App = (Element, AppHandle<Root>);
 

@@ -3,54 +3,15 @@
 use std::rc::Rc;
 
 use js_sys::Function;
-use turnlight_analysis::shade::Column;
-use turnlight_analysis::sheet::Sheet;
-use turnlight_analysis::{Language, Phrase};
-use turnlight_chat::Chat;
-use turnlight_desk::{Correction, Session, Status, handoff_note};
+use turnlight_analysis::Phrase;
+use turnlight_desk::{Correction, Status};
 use turnlight_ui::{Notice, brief, focus_turn, key_turn_links, legend, notices, verdict};
 use yew::prelude::*;
 
 use crate::copy_note::CopyNote;
 use crate::correct::Correct;
 use crate::follower::Follower;
-
-/// All that an element shows.
-#[derive(PartialEq)]
-pub struct Panel {
-    generation: u32,
-    chat: Rc<Chat>,
-    sheet: Rc<Sheet>,
-    columns: Rc<[Column]>,
-    language: Language,
-    status: Status,
-    /// The model's name and checksum.
-    model: Option<(String, String)>,
-    refusal: Option<String>,
-}
-
-impl Panel {
-    pub fn of(session: &Session) -> Self {
-        let (sheet, settings) = (session.sheet(), session.settings());
-        let columns = sheet.columns.iter().filter(|column| settings.columns.contains(column));
-        Self {
-            generation: session.inbox().generation(),
-            chat: session.chat().clone().into(),
-            columns: columns.copied().collect(),
-            sheet: sheet.into(),
-            language: settings.language,
-            status: session.status().clone(),
-            model: session.model().map(|info| (info.name.clone(), info.id.clone())),
-            refusal: session.inbox().refusal().map(ToString::to_string),
-        }
-    }
-
-    /// Made on demand, since masking a long chat takes longer than scoring and drawing a turn.
-    pub fn note(&self) -> String {
-        let Status::Scored(analysis) = &self.status else { return String::new() };
-        handoff_note(&self.chat, self.sheet.brief.clone(), analysis, self.language)
-    }
-}
+use crate::panel::Panel;
 
 /// What only JavaScript can do for a view.
 #[derive(Clone, PartialEq)]
@@ -124,7 +85,7 @@ fn Desk(DeskProps { panel, host }: &DeskProps) -> Html {
             </div>
             if shown.is_some() {
                 <div class="tl-toolbar tl-actions">
-                    <CopyNote {panel} {language} copy={host.copy.clone()} />
+                    <CopyNote {panel} copy={host.copy.clone()} />
                     <button type="button" aria-expanded={is_correcting.to_string()} onclick={toggle_correcting}>
                         { language.say(Phrase::ThisIsWrong) }
                     </button>
