@@ -14,6 +14,14 @@ pub struct Thresholds {
     pub switches: turnlight_switches::Thresholds,
 }
 
+impl Thresholds {
+    /// How far `risk` lies above the risk threshold, in log odds. Near zero, a verdict is least certain.
+    pub fn margin(&self, risk: f64) -> f64 {
+        let log_odds = |risk: f64| (risk / (1.0 - risk)).ln();
+        log_odds(risk) - log_odds(self.risk)
+    }
+}
+
 /// A reason to escalate, and where it first held.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct FoundReason {

@@ -44,8 +44,8 @@ pub fn corrections(
             anyhow::Ok(confusion.false_positives + confusion.false_negatives)
         };
         let before = errors(model)?;
-        let choices =
-            [("least certain", least_certain(model, &seen)?), ("errors", wrong(model, &seen)?)];
+        let seen = margins(model, &seen)?;
+        let choices = [("least certain", least_certain(seen.clone())), ("errors", wrong(seen))];
         for (choice, mut corrected) in choices {
             corrected.truncate(CORRECTIONS);
             let taught = teach(model, &corrected, turnlight)?;
@@ -62,10 +62,8 @@ pub fn corrections(
 
 /// Each chat, and how far its highest risk lies above the threshold in log odds.
 fn margins<'a>(model: &Model, chats: &[&'a Chat]) -> Result<Vec<(&'a Chat, f64)>> {
-    let log_odds = |risk: f64| (risk / (1.0 - risk)).ln();
-    let threshold = log_odds(model.info().thresholds.risk);
     let traces = Traced::new(model, chats.iter().copied())?.chats;
-    let margins = traces.iter().map(|(_, trace)| log_odds(trace.peak_risk()) - threshold);
+    let margins = traces.iter().map(|(_, trace)| model.info().thresholds.margin(trace.peak_risk()));
     Ok(chats.iter().copied().zip(margins).collect())
 }
 
@@ -75,18 +73,16 @@ fn verdicts(model: &Model, chats: &[&Chat]) -> Result<Confusion> {
 }
 
 /// The order in which the page offers chats to a reviewer.
-fn least_certain<'a>(model: &Model, chats: &[&'a Chat]) -> Result<Vec<&'a Chat>> {
-    let mut margins = margins(model, chats)?;
+fn least_certain(mut margins: Vec<(&Chat, f64)>) -> Vec<&Chat> {
     margins.sort_by(|(_, a), (_, b)| a.abs().total_cmp(&b.abs()));
-    Ok(margins.into_iter().map(|(chat, _)| chat).collect())
+    margins.into_iter().map(|(chat, _)| chat).collect()
 }
 
 /// What agents would send with "This is wrong", in no order of their own.
-fn wrong<'a>(model: &Model, chats: &[&'a Chat]) -> Result<Vec<&'a Chat>> {
-    let mut margins = margins(model, chats)?;
+fn wrong(mut margins: Vec<(&Chat, f64)>) -> Vec<&Chat> {
     margins.retain(|&(chat, margin)| chat.escalate != Some(margin >= 0.0));
     margins.sort_by_key(|(chat, _)| lot(&chat.id));
-    Ok(margins.into_iter().map(|(chat, _)| chat).collect())
+    margins.into_iter().map(|(chat, _)| chat).collect()
 }
 
 fn teach(model: &Model, corrections: &[&Chat], turnlight: &Path) -> Result<Model> {

@@ -47,13 +47,11 @@ pub fn Teach(TeachProps { scored, selection, corrections, onleave }: &TeachProps
 /// By how far the odds of the highest risk are from the threshold's. A chat in which the bot had no
 /// turn before its first handoff has nothing to label.
 fn least_certain_first(scored: &Scored, selection: &[usize]) -> Vec<usize> {
-    let log_odds = |risk: f64| (risk / (1.0 - risk)).ln();
-    let threshold = log_odds(scored.info.thresholds.risk);
     let mut queue = Vec::new();
     for &index in
         selection.iter().filter(|&&index| !scored.remarks[index].suggested.causes.is_empty())
     {
-        queue.push(((log_odds(scored.summaries[index].peak_risk) - threshold).abs(), index));
+        queue.push((scored.info.thresholds.margin(scored.summaries[index].peak_risk).abs(), index));
     }
     queue.sort_by(|a, b| a.0.total_cmp(&b.0));
     queue.into_iter().map(|(_, index)| index).collect()
