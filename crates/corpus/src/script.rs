@@ -22,6 +22,15 @@ impl Line {
         Self { role, text: text.into(), notes: Notes::default(), is_cause: false, escalates: None }
     }
 
+    /// A customer's message with no signal but `signal`. Whether it could be typed in a queue stays unknown.
+    pub fn with_only(text: impl Into<String>, signal: Option<Signal>) -> Self {
+        let mut line = Self::new(Role::Customer, text);
+        for other in Signal::ALL.into_iter().filter(|&other| other != Signal::Waiting) {
+            line.notes.set(other, Some(Some(other) == signal));
+        }
+        line
+    }
+
     pub fn has(&self, signal: Signal) -> bool {
         self.notes.has(signal) == Some(true)
     }

@@ -149,6 +149,15 @@ fn company(draft: &Draft) -> Company<'_> {
     draft.messages().filter(|(speaker, _)| seen.insert(*speaker)).collect()
 }
 
+/// Whether the bot is the next to speak after this speaker first does.
+fn bot_answers(asker: &Speaker, draft: &Draft, known: &BTreeMap<&Speaker, Known>) -> bool {
+    let speakers = draft.messages().map(|(speaker, _)| speaker);
+    let others =
+        speakers.skip_while(|&speaker| speaker != asker).filter(|&speaker| speaker != asker);
+    let mut parts = others.map(|speaker| known[speaker].part);
+    parts.find(|&part| part != Some(Part::NotASpeaker)) == Some(Some(BOT))
+}
+
 struct Actor<'a> {
     speaker: &'a Speaker,
     first_message: &'a str,
@@ -188,15 +197,9 @@ impl<'a> Scene<'a> {
             actors.push(Actor { speaker, first_message, part, chats, same_as });
         }
         let has_roles_by_id = draft.roles.values().any(|&role| role == Role::Customer);
+        let first_unknown = actors.iter().position(|actor| actor.part.is_none());
         let answered_by_bot =
-            actors.iter().position(|actor| actor.part.is_none()).filter(|&place| {
-                let first = actors[place].speaker;
-                let mut later = (draft.messages().map(|(speaker, _)| speaker))
-                    .skip_while(|&speaker| speaker != first)
-                    .filter(|&speaker| speaker != first)
-                    .map(|speaker| known[speaker].part);
-                later.find(|&part| part != Some(Part::NotASpeaker)) == Some(Some(BOT))
-            });
+            first_unknown.filter(|&place| bot_answers(actors[place].speaker, draft, known));
         Self { actors, has_roles_by_id, answered_by_bot }
     }
 

@@ -1,7 +1,6 @@
 //! A customer who gives a phone number or an address is not asking for a call.
 
 use rand::RngExt;
-use turnlight_chat::{Role, Signal};
 
 use super::maker::Maker;
 use super::noise::PLACEHOLDERS;
@@ -14,10 +13,7 @@ const CAPTIONS: &str = "phone,phone number,mobile,tel.,my number is,email,e-mail
 
 pub fn given(maker: &mut Maker) -> Script {
     let details = Vec::from_iter((0..maker.random.random_range(1..5)).map(|_| detail(maker)));
-    let mut line = Line::new(Role::Customer, details.join(maker.pick(&[", ", " ", "\n", " / "])));
-    for signal in Signal::ALL.into_iter().filter(|&signal| signal != Signal::Waiting) {
-        line.notes.set(signal, Some(false));
-    }
+    let line = Line::with_only(details.join(maker.pick(&[", ", " ", "\n", " / "])), None);
     if maker.chance(0.5) {
         return maker.judged(vec![line]);
     }

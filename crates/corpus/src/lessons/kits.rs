@@ -158,11 +158,7 @@ impl Play<'_, '_> {
     }
 
     fn say(&mut self, text: &str, signal: Option<Signal>) {
-        let mut line = Line::new(Role::Customer, text);
-        for other in Signal::ALL.into_iter().filter(|&other| other != Signal::Waiting) {
-            line.notes.set(other, Some(Some(other) == signal));
-        }
-        self.lines.push(line);
+        self.lines.push(Line::with_only(text, signal));
     }
 
     fn reply(&mut self, text: &str, fails: bool) {
